@@ -7,7 +7,7 @@ import { benchOverlap } from './overlap';
 import { seeds } from './result';
 import { benchScalar } from './scalar';
 import { benchUncapped } from './uncapped';
-import { FIRST, SECOND } from './worlds/sets';
+import { SETS } from './worlds/sets';
 
 const PARTS = ['scalar', 'items', 'honesty', 'overlap', 'uncapped'];
 
@@ -16,24 +16,24 @@ program
     "Drives Belay's search and its peers in simulated worlds, and prints the tables of docs/search.md.",
   )
   .addArgument(new Argument('[parts...]').choices(PARTS))
-  .option('--second', 'use the worlds on which the search was not tuned')
+  .addOption(new Option('--set <name>', 'the worlds to run').choices(Object.keys(SETS)).default('first'))
   .option('--seeds <count>', 'seeds for each figure; honesty takes ten times as many', Number, 200)
-  .addOption(new Option('--chart <file>', "draw the first set's item worlds as SVG").conflicts('second'))
+  .option('--chart <file>', 'draw the item worlds as SVG')
   .parse();
 
-const options = program.opts<{ second?: true; seeds: number; chart?: string }>();
+const options = program.opts<{ set: keyof typeof SETS; seeds: number; chart?: string }>();
 if (!Number.isInteger(options.seeds) || options.seeds < 2)
   program.error('--seeds takes a whole number of at least 2.');
 const wanted = (part: string): boolean => program.args.length === 0 || program.args.includes(part);
-const { scalar, items } = options.second ? SECOND : FIRST;
-const sample = options.second ? [scalar[0], items[0], items[3]] : [scalar[4], items[1]];
+const { scalar, items, firstSeed } = SETS[options.set];
+const sample = options.set === 'first' ? [scalar[4], items[1]] : [scalar[0], items[0], items[3]];
 const some = sample.filter((spec) => spec !== undefined);
 
-if (wanted('scalar')) benchScalar(scalar, seeds(options.seeds));
+if (wanted('scalar')) benchScalar(scalar, seeds(options.seeds, firstSeed));
 if (wanted('items')) {
-  const panels = await benchItems(items, seeds(options.seeds));
+  const panels = await benchItems(items, seeds(options.seeds, firstSeed));
   if (options.chart) await writeFile(options.chart, chart(panels));
 }
-if (wanted('honesty')) benchHonesty(some, seeds(10 * options.seeds));
-if (wanted('overlap')) benchOverlap(seeds(options.seeds));
-if (wanted('uncapped')) benchUncapped(some, seeds(options.seeds));
+if (wanted('honesty')) benchHonesty(some, seeds(10 * options.seeds, firstSeed));
+if (wanted('overlap')) benchOverlap(seeds(options.seeds, firstSeed));
+if (wanted('uncapped')) benchUncapped(some, seeds(options.seeds, firstSeed));

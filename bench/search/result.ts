@@ -31,6 +31,6 @@ export function junkShare(summaries: Summary[]): number {
   return sum(summaries.map(({ junk }) => junk)) / (sum(summaries.map(({ changes }) => changes)) || 1);
 }
 
-export function seeds(amount: number): number[] {
-  return Array.from({ length: amount }, (_, index) => index + 1);
+export function seeds(amount: number, first: number): number[] {
+  return Array.from({ length: amount }, (_, index) => first + index);
 }
