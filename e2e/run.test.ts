@@ -211,3 +211,22 @@ test('wrong use of the command line exits with 2', async () => {
   ];
   for (const args of uses) expect((await alone.cli(args)).exitCode, args.join(' ')).toBe(2);
 });
+
+test('siblings that append to one file are made again on the new best, so that all their gains add up', async () => {
+  const edits = [1, 2, 3].map(
+    (gain) => `echo -${gain} >> src/a; grep -q 'change again' "$BELAY_BRIEF" || test $(wc -l < src/a) = 2`,
+  );
+  const result = await belay.run(sumStudy(edits, { parallel: 3 }).file);
+  expect(verdicts(result)).toEqual(['keep', 'keep', 'keep']);
+  expect(result.final).toMatchObject({ score: 24, gain: 6 });
+});
+
+test('parameters that run out, several at a time, leave no gap in the numbers', async () => {
+  const proposer = { kind: 'parameters', parameters: [{ file: 'src/p.py', name: 'N', min: 1, max: 4 }] };
+  const evaluators = [{ kind: 'command', run: "sed 's/N = /total: /' src/p.py" }];
+  const study = { proposer, evaluators, parallel: 8, stop: { candidates: 20 } };
+  const { stopReason, candidates } = await belay.run(sumStudy([], study, { 'src/p.py': 'N = 4\n' }).file);
+  expect(stopReason).toBe('exhausted');
+  expect(candidates.map(({ number }) => number)).toEqual(candidates.map((_, at) => at + 1));
+  expect(candidates.filter(({ score }) => score !== null)).toHaveLength(3);
+});

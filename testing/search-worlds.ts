@@ -34,12 +34,15 @@ export type Setting = {
   runMs?: number;
   usd?: number;
   baseline?: Script;
+  /** Every change appends to one file, so it applies only where it was written. */
+  appends?: boolean;
 };
 
 /** A world whose candidates are written out. The baseline scores 10, or passes the items whose position ends in 0 to 4. */
 export function scripted(scripts: Script[], setting: Setting = {}): World {
   const dice = new Dice(setting.seed ?? 1);
   const mended = new Set<number>();
+  const parents = new Map<number, Changes>();
   const usd = setting.usd ?? 0;
   let draws = 0;
   const of = (tree: Changes): Script[] => [
@@ -52,7 +55,9 @@ export function scripted(scripts: Script[], setting: Setting = {}): World {
     of(tree).some(
       ({ needs, clashes }) =>
         (needs && !tree.map(originOf).includes(needs)) || (clashes && tree.includes(clashes)),
-    )
+    ) ||
+    (setting.appends &&
+      tree.some((change, at) => at > 0 && !parents.get(change)?.includes(tree[at - 1] ?? 0)))
       ? { kind: 'conflict', reason: 'both edit the same line' }
       : null;
   const passes = (tree: Changes, split: Split, position: number): number =>
@@ -62,8 +67,9 @@ export function scripted(scripts: Script[], setting: Setting = {}): World {
     );
 
   return {
-    propose({ candidate, repair, failures }) {
+    propose({ candidate, parent, repair, failures }) {
       const script = scripts[candidate - 1];
+      parents.set(candidate, parent);
       if (repair && script?.mendable) mended.add(candidate);
       const change: Proposed = {
         outcome: 'change',

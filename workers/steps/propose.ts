@@ -6,7 +6,7 @@ import { stopRules } from '#core/study/stop';
 import { ideaFor } from '#store/steering/ideas';
 import { notesFor } from '#store/steering/notes';
 import { historyFor, trialsOf } from '#store/studies/history';
-import { type CandidateRecord, finishProposal } from '#store/studies/results';
+import { type CandidateRecord, finishProposal, NOT_PROPOSED } from '#store/studies/results';
 import { commandProposer } from '../proposers/command';
 import { externalProposer } from '../proposers/external';
 import { modelProposer } from '../proposers/model';
@@ -32,10 +32,9 @@ export async function propose(context: StepContext, step: ProposeStep): Promise<
 
   const [parent, outline] = await Promise.all([tree(step.parent), briefFor(context, step)]);
   if ('conflict' in parent) {
-    const record = { hypothesis: 'Not proposed', brief: '', reply: '', change: [] };
     return finish(
       { outcome: 'unusable', verdict: 'discard', reason: conflictReason(step.parent, parent) },
-      record,
+      NOT_PROPOSED,
     );
   }
 

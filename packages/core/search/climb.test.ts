@@ -193,6 +193,39 @@ describe('overlap', () => {
   });
 });
 
+describe('when every edit appends to one file', () => {
+  const proposer = { repairs: false, reworks: true, tunes: false };
+  const slow = (...values: number[]): Script[] => values.map((effect) => ({ effect, ms: 20_000 }));
+
+  test('ideas that conflict are made again on the new best, and none is lost', () => {
+    const done = study(slow(1, 2, -1, 3, 4, 5, 6, 7), { proposer }, { appends: true, runMs: 1000 }).run();
+    expect(done.progress.final?.gain).toBe(28);
+    const proposals = done.steps.filter((step) => step.kind === 'propose');
+    expect(proposals).toContainEqual(
+      expect.objectContaining({ candidate: 2, parent: [1, 6], conflict: 'both edit the same line' }),
+    );
+    expect(proposals.length).toBeLessThanOrEqual(12);
+  });
+
+  test('the width shrinks, so that few proposals are paid for twice', () => {
+    const scripts = slow(...Array.from({ length: 100 }, (_, at) => (at % 3 === 0 ? 1 : -1)));
+    const done = study(scripts, { proposer }, { appends: true, runMs: 1000 }).run();
+    expect(done.progress.final?.gain).toBe(34);
+    expect(done.steps.filter((step) => step.kind === 'propose').length).toBeLessThan(120);
+  });
+});
+
+test('a proposer that runs out leaves no gap in the numbers, whichever answer comes first', () => {
+  const spent = (ms: number): Script => ({ proposed: { outcome: 'exhausted' }, ms });
+  const numbers = (...scripts: Script[]): number[] =>
+    study(scripts, { parallel: 3 })
+      .run()
+      .judgements.map(({ candidate }) => candidate)
+      .sort();
+  expect(numbers({ ms: 30 }, spent(10), { ms: 20 })).toEqual([1]);
+  expect(numbers({ ms: 30 }, spent(20), { ms: 10 })).toEqual([1, 2, 3]);
+});
+
 describe('on a stall', () => {
   const stalled = (rival: Script): Simulation =>
     study([{ effect: 1 }, ...effects(...Array(11).fill(-1)), rival]).run();

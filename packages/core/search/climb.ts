@@ -4,10 +4,12 @@ import { affords, spentCap } from './budget';
 import { gaugeOf } from './gauge';
 import { parallelism } from './overlap';
 import { waitingFor, waitsAtKeep, waitsToRun } from './people/waiting';
+import { openTrial, rework, withdrawProposals } from './proposal';
 import type { Search } from './state';
 import { awaiting, cancel, measure, type Outcome } from './steps';
 import { meetsTarget, reachedTarget, stopRule } from './stopping';
-import { advance, drop, openTrial } from './trial';
+import { advance } from './trial';
+import { drop } from './verdict';
 
 /** Ends the climb without judging the candidates in flight. */
 export function halt({ state }: Search, reason: StopReason): void {
@@ -15,23 +17,12 @@ export function halt({ state }: Search, reason: StopReason): void {
   state.halted = true;
 }
 
-/** Cancels the newest proposals that have not arrived. An older one must arrive, or its number would be a gap. */
-function withdrawProposals(search: Search): void {
-  const { state } = search;
-  for (let last = state.trials.at(-1); last?.candidate === state.proposed; last = state.trials.at(-1)) {
-    if (last.arrived || last.repaired) return;
-    cancel(search, (step) => step.candidate === state.proposed);
-    state.trials.pop();
-    state.proposed--;
-  }
-}
-
 function abandonTrials(search: Search): void {
   withdrawProposals(search);
   cancel(search, ({ purpose }) => purpose === 'survey' || purpose === 'target');
-  for (const trial of search.state.trials.filter((trial) => trial.arrived || trial.repaired)) {
+  for (const trial of search.state.trials.filter(({ stage }) => stage !== 'proposing')) {
     cancel(search, (step) => step.candidate === trial.candidate);
-    if (trial.crash && !trial.arrived) drop(search, trial, 'crash', trial.crash, 'crash');
+    if (trial.crash && trial.stage === 'repairing') drop(search, trial, 'crash', trial.crash, 'crash');
     else drop(search, trial, 'stopped', 'the study stopped before it could be judged');
   }
 }
@@ -73,11 +64,21 @@ function advanceNext(search: Search): boolean {
   const waiting = state.trials
     .filter((trial) => !waitsToRun(search, trial))
     .filter(
-      ({ arrived, candidate }) => arrived && !state.pending.some((step) => step.candidate === candidate),
+      ({ stage, candidate }) =>
+        stage === 'ready' && !state.pending.some((step) => step.candidate === candidate),
     );
   const trial = waiting.find((trial) => trial.runs ?? trial.items) ?? waiting[0];
   if (trial) advance(search, trial);
   return trial !== undefined;
+}
+
+/** Reworks the oldest shelved trial once there is room. Before that it would only conflict again. */
+function reworkNext(search: Search): boolean {
+  const { trials } = search.state;
+  const shelved = trials.filter(({ stage }) => stage === 'shelved');
+  if (!shelved[0] || trials.length - shelved.length >= parallelism(search)) return false;
+  rework(search, shelved[0]);
+  return true;
 }
 
 function propose(search: Search): void {
@@ -98,10 +99,9 @@ function idle(search: Search): boolean {
 export function planClimb(search: Search): void {
   const { state } = search;
   let ready = !state.halted && knowBest(search);
-  while (ready && advanceNext(search)) ready = knowBest(search);
+  while (ready && (advanceNext(search) || reworkNext(search))) ready = knowBest(search);
   if (state.halted) abandonTrials(search);
-  else if (state.stopReason) withdrawProposals(search);
-  else if (ready) {
+  else if (ready && !state.stopReason) {
     propose(search);
     if (idle(search)) state.stopReason = stopRule(search) ?? null;
   }

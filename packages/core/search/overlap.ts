@@ -14,8 +14,7 @@ export function parallelism({ config, state }: Search): number {
   const { proposing, measuring, quickestProposalMs, climbUnits } = state.costs;
   const runMs = measuring.ms / Math.max(1, measuring.units);
   if ((quickestProposalMs ?? 0) < Math.max(INSTANT_MS, Math.min(SLOW_MS, 1.25 * runMs))) return 1;
-  const { conflicts = 0 } = state;
-  if (conflicts >= 3 && conflicts > state.proposed / 4) return 1;
+  if ((state.conflicts ?? 0) > state.proposed / 8) return 1;
   const unitsEach = Math.max(1, climbUnits / state.proposed);
   const measuringMs = Math.max(1, unitsEach * runMs);
   const ratio = proposing.ms / proposing.units / measuringMs;
@@ -26,5 +25,5 @@ export function parallelism({ config, state }: Search): number {
 
 /** Whether an exclusive evaluator has a queue, so that a repeat of one candidate holds up the next. */
 export function congested({ config, state }: Search): boolean {
-  return config.exclusive && state.trials.filter((trial) => trial.arrived).length > 1;
+  return config.exclusive && state.trials.filter((trial) => trial.stage === 'ready').length > 1;
 }

@@ -49,7 +49,7 @@ const config = fc.record({
     time: rarely(fc.constantFrom(0.1, 10)),
   }),
   parallel: maybe(fc.integer({ min: 1, max: 4 })),
-  proposer: fc.record({ repairs: fc.boolean(), tunes: fc.boolean() }),
+  proposer: fc.record({ repairs: fc.boolean(), reworks: fc.boolean(), tunes: fc.boolean() }),
   hasChecks: fc.constant(true),
   exclusive: fc.boolean(),
   dataset: fc.constantFrom(

@@ -9,10 +9,11 @@ import { foldClashes, foldDecision, tryMerging } from './people/decisions';
 import { currentPreview, finalise } from './people/looks';
 import { waitingFor } from './people/waiting';
 import { foldPreflight, planPreflight } from './preflight';
+import { foldProposal } from './proposal';
 import { foldSurvey, realign } from './review';
 import { initialState, type Search, type SearchState } from './state';
 import { outcomeOf } from './steps';
-import { foldProposal, foldTrial } from './trial';
+import { foldTrial } from './trial';
 import type { Fold, Phase, Progress, SearchConfig, SearchEvent, Spent } from './types';
 
 export type { SearchState };

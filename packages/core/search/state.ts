@@ -10,6 +10,8 @@ import type { Changes, Failure, Final, Fold, Note, Phase, SearchConfig, Spent, S
 /** A candidate that has no verdict yet. */
 export type Trial = {
   candidate: number;
+  /** Only a ready one is measured. A shelved one waits for its turn to be reworked; the others are with the proposer. */
+  stage: 'proposing' | 'ready' | 'repairing' | 'shelved' | 'reworking';
   /** The tree that its proposer edited. */
   parent: Changes;
   /** The tree on which it is being judged, and the `epoch` of the best that it is judged against. */
@@ -17,10 +19,10 @@ export type Trial = {
   epoch: number;
   /** Joined when it was proposed on an earlier best; apart once it has failed to merge with the best. */
   branch?: 'joined' | 'apart';
-  arrived: boolean;
-  repaired: boolean;
-  /** Why it was sent back for repair. */
+  /** Why it was sent back for repair, and why it is to be reworked. */
   crash?: string;
+  conflict?: string;
+  reworks: number;
   checked: boolean;
   /** Whether it raised a flag on the tree that it is on; absent until it has been vetted there. */
   flagged?: boolean;
@@ -203,4 +205,12 @@ export function sameTree(a: Changes, b: Changes): boolean {
 
 export function treeOf(trial: Trial): Changes {
   return [...trial.on, trial.candidate];
+}
+
+/** Puts the trial on a tree, with nothing yet known of it there. */
+export function place(search: Search, trial: Trial, on: Changes): void {
+  Object.assign(trial, { on, epoch: search.state.epoch, checked: false, limited: { metrics: {}, runs: 0 } });
+  delete trial.flagged;
+  delete trial.runs;
+  delete trial.items;
 }

@@ -20,6 +20,8 @@ export type SearchConfig = {
   proposer: {
     /** Whether a crash goes back to it once for repair. */
     repairs: boolean;
+    /** Whether a change that conflicts with the best goes back to it, to be made on the best. */
+    reworks?: boolean;
     /** Whether it tunes values: then every candidate is checked, and changes overwrite each other. */
     tunes: boolean;
   };
@@ -56,8 +58,9 @@ export type Step =
       kind: 'propose';
       candidate: number;
       parent: Changes;
-      /** Set when the candidate crashed and is to be mended under the same number. */
+      /** Set when the candidate is to be written again under the same number: it crashed, or met this `conflict`. */
       repair?: boolean;
+      conflict?: string;
       /** Set when other proposals are being written at the same time, so that each takes another idea. */
       sibling?: { index: number; of: number };
       /** Positions of fit items that the parent is known to fail; the brief shows some of them. */
@@ -102,7 +105,7 @@ export type Proposed =
     }
   /** Never measured: an empty diff, a repeat, an edit out of bounds, or a proposer that failed. */
   | { outcome: 'unusable'; verdict: 'discard' | 'crash'; reason: string }
-  /** The proposer has nothing left to try; the candidate's number stays unused. */
+  /** The proposer has nothing left to try; the candidate's number stays unused, unless a later one is used. */
   | { outcome: 'exhausted' };
 
 export type StepResult =

@@ -145,6 +145,15 @@ function references({ references = [] }: Brief, length: number): string[] {
 }
 
 function trouble({ repair, lastFailure }: Brief, length: number): string | null {
+  if (repair?.conflict) {
+    return [
+      '## Make this change again',
+      `It was written for older files, and does not merge with what has been kept since. Keep its hypothesis: ${oneLine(repair.hypothesis, 200)}`,
+      'Make the same change to the files as they are now, and undo nothing in them. It was:',
+      fenced(head(repair.diff, length), 'diff'),
+      oneLine(repair.reason, 300),
+    ].join('\n\n');
+  }
   if (repair) {
     return [
       '## Repair this candidate',

@@ -43,8 +43,8 @@ export type Brief = {
   sibling?: { index: number; of: number };
   /** The latest crash or failed check, with the end of its log. */
   lastFailure: { number: number; reason: string; log: string } | null;
-  /** Set when this candidate crashed and gets one chance to be mended. */
-  repair: { hypothesis: string; diff: string; reason: string; log: string } | null;
+  /** Set when this candidate crashed and gets one chance to be mended, or is to be made again after a `conflict`. */
+  repair: { hypothesis: string; diff: string; reason: string; log: string; conflict?: boolean } | null;
   /** Fit items that the parent gets wrong in one way. `transcript` is the end of one. */
   failures: {
     id: string;

@@ -22,7 +22,11 @@ export function searchConfig(spec: StudySpec, dataset?: SearchConfig['dataset'])
     stop: stopRules(spec.stop),
     // Only its user knows how many external agents there are.
     parallel: spec.parallel ?? (spec.proposer.kind === 'external' ? 1 : undefined),
-    proposer: { repairs: spec.proposer.kind === 'model', tunes: spec.proposer.kind === 'parameters' },
+    proposer: {
+      repairs: spec.proposer.kind === 'model',
+      reworks: spec.proposer.kind === 'model' || spec.proposer.kind === 'command',
+      tunes: spec.proposer.kind === 'parameters',
+    },
     // That later stages do not regress is a check.
     hasChecks: Boolean(spec.checks?.length) || hasStages,
     // A person chose the parameters and their ranges, and a sampler cannot heed a flag.

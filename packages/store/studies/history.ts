@@ -3,7 +3,7 @@ import type { Flag } from '#core/flags/flag';
 import { head } from '#core/format';
 import type { NumberedTrial } from '#core/parameters/trial';
 import { sameTree } from '#core/search/state';
-import type { Changes } from '#core/search/types';
+import type { Changes, Step } from '#core/search/types';
 import type { Attempt, Brief } from '#core/study/brief';
 import type { Goal, Metrics } from '#core/study/objective';
 import type { Change } from '#core/tree/change';
@@ -88,7 +88,7 @@ async function rejectionsOf(db: Database, studyId: string): Promise<Brief['rejec
 export async function historyFor(
   db: Database,
   studyId: string,
-  { candidate, parent, repair }: { candidate: number; parent: Changes; repair?: boolean },
+  { candidate, parent, repair, conflict }: Omit<Extract<Step, { kind: 'propose' }>, 'kind'>,
 ): Promise<History> {
   const parentNumber = parent.at(-1) ?? 0;
   const rows = await db.candidate.findMany({
@@ -138,11 +138,16 @@ export async function historyFor(
       ? { number: failed.number, reason: failed.reason ?? '', log: failed.failureLog ?? '' }
       : null,
     rejections: await rejectionsOf(db, studyId),
-    repair: repair ? await crashOf(db, studyId, candidate) : null,
+    repair: repair ? await repairOf(db, studyId, candidate, conflict) : null,
   };
 }
 
-async function crashOf(db: Database, studyId: string, number: number): Promise<Brief['repair']> {
+async function repairOf(
+  db: Database,
+  studyId: string,
+  number: number,
+  conflict?: string,
+): Promise<Brief['repair']> {
   const [{ hypothesis, diff, failureLog }, measurement] = await Promise.all([
     db.candidate.findFirstOrThrow({ where: { studyId, number } }),
     db.measurement.findFirst({
@@ -150,6 +155,7 @@ async function crashOf(db: Database, studyId: string, number: number): Promise<B
       orderBy: { id: 'desc' },
     }),
   ]);
+  if (conflict) return { hypothesis, diff, reason: conflict, log: '', conflict: true };
   return { hypothesis, diff, reason: measurement?.failure ?? 'it crashed', log: failureLog ?? '' };
 }
 

@@ -1,5 +1,7 @@
 // What each kind of step writes when it ends.
+
 import type { Flag } from '#core/flags/flag';
+import { followed } from '#core/search/proposal';
 import type { Note, Step, StepResult } from '#core/search/types';
 import type { Metrics } from '#core/study/objective';
 import type { ParameterValue } from '#core/study/parameter';
@@ -69,26 +71,30 @@ export type CandidateRecord = {
   failureLog?: string;
 };
 
-/** `record` is null when the proposer is exhausted. A repeat of an earlier tree is never measured. */
+export const NOT_PROPOSED: CandidateRecord = { hypothesis: 'Not proposed', brief: '', reply: '', change: [] };
+
+/** `written` is null when the proposer is exhausted. A repeat of an earlier tree is never measured. */
 export function finishProposal(
   store: Store,
   claim: Claim,
   step: StepOf<'propose'>,
   result: ResultOf<'propose'>,
-  record: CandidateRecord | null,
+  written: CandidateRecord | null,
 ): Promise<void> {
   return finishStep(store, claim, async (turn) => {
     const { tx, study } = turn;
     let { proposed } = result;
     if (proposed.outcome === 'change') {
       const twin = await tx.candidate.findFirst({
-        where: { studyId: study.id, treeHash: record?.treeHash },
+        where: { studyId: study.id, treeHash: written?.treeHash },
         select: { number: true },
         orderBy: { number: 'asc' },
       });
       const name = twin?.number === 0 ? 'the baseline' : `candidate ${twin?.number}`;
       if (twin) proposed = { outcome: 'unusable', verdict: 'discard', reason: `it repeats ${name}` };
     }
+    const fillsGap = !step.repair && study.search && followed(study.search, step.candidate);
+    const record = written ?? (fillsGap ? NOT_PROPOSED : null);
     if (record && step.repair) {
       await updateCandidate(
         turn,
@@ -114,7 +120,7 @@ async function repaired(
   usable: boolean,
 ): Promise<Partial<CandidateRecord> & { parent?: number[] }> {
   const first = await tx.candidate.findFirstOrThrow({ where: { studyId: study.id, number: step.candidate } });
-  const divider = '\n\n───── Repair ─────\n\n';
+  const divider = `\n\n───── ${step.conflict ? 'After a conflict' : 'Repair'} ─────\n\n`;
   return {
     ...(usable && { ...record, parent: step.parent, hypothesis: first.hypothesis }),
     brief: first.brief + divider + record.brief,

@@ -10,8 +10,8 @@ export function waitsAtKeep(search: Search): boolean {
   return search.config.review === 'keep' && peopleOf(search).asked.length > 0;
 }
 
-export function waitsToRun({ config }: Search, { arrived, cleared }: Trial): boolean {
-  return config.review === 'candidate' && arrived && !cleared;
+export function waitsToRun({ config }: Search, { stage, cleared }: Trial): boolean {
+  return config.review === 'candidate' && stage === 'ready' && !cleared;
 }
 
 /** The candidates on which the climb needs a decision. */
