@@ -1,7 +1,7 @@
 // The throughput of one study with one worker and with eight. Each worker has one slot; the evaluator only waits.
 import type { StudySpec } from '#core/study/study';
 import type { StudyResult } from '#core/views/study';
-import { openCluster, until } from './faults/cluster';
+import { openCluster, until } from './cluster';
 
 const WAIT_SECONDS = 4;
 

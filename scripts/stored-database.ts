@@ -4,7 +4,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StudySpec } from '#core/study/study';
 import type { StudyResult } from '#core/views/study';
-import { openCluster, until } from '../bench/faults/cluster';
+import { openCluster, until } from '../bench/cluster';
 import { version } from '../package.json';
 
 const FILE = `e2e/stored/${version}.backup`;

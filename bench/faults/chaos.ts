@@ -5,7 +5,7 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import type { StudySpec } from '#core/study/study';
 import type { StudyListing, StudyResult } from '#core/views/study';
 import { processesMentioning } from '#testing/processes';
-import { type Cluster, openCluster, until } from './cluster';
+import { type Cluster, openCluster, until } from '../cluster';
 import { FAULTS, type Fault, type Scene } from './faults';
 
 export type ChaosOptions = {

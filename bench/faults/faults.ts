@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
@@ -7,7 +6,7 @@ import { openQueues } from '#store/queues';
 import { descendantsOf, processesMentioning } from '#testing/processes';
 import { remove } from '#workers/workspace/disk';
 import { textOf } from '#workers/workspace/sandbox/access';
-import type { Cluster, Member } from './cluster';
+import type { Cluster, Member } from '../cluster';
 
 export type Scene = { cluster: Cluster; server: Member; worker: Member; chance(): number };
 
@@ -32,7 +31,6 @@ function running({ cluster }: Scene, text: string): number[] {
 }
 
 const postgres = (scene: Scene): number[] => running(scene, 'bin/postgres\0-D');
-const databaseUrl = ({ cluster }: Scene): string => readFileSync(join(cluster.home, 'postgres/url'), 'utf8');
 
 async function killEverything(scene: Scene): Promise<void> {
   const { server, worker } = scene;
@@ -45,7 +43,7 @@ async function emptyQueue(scene: Scene): Promise<void> {
   const { redisUrl } = scene.cluster;
   if (!redisUrl)
     return withClient(
-      databaseUrl(scene),
+      scene.cluster.databaseUrl(),
       async (client) => void (await client.query('DELETE FROM bullmq.job')),
     );
   const redis = new Redis(redisUrl).on('error', () => {});
@@ -53,8 +51,8 @@ async function emptyQueue(scene: Scene): Promise<void> {
 }
 
 async function deliverAgain(scene: Scene): Promise<void> {
-  const queues = openQueues({ databaseUrl: databaseUrl(scene), redisUrl: scene.cluster.redisUrl });
-  await withClient(databaseUrl(scene), async (client) => {
+  const queues = openQueues({ databaseUrl: scene.cluster.databaseUrl(), redisUrl: scene.cluster.redisUrl });
+  await withClient(scene.cluster.databaseUrl(), async (client) => {
     const { rows } = await client.query('SELECT "studyId", number FROM "Step"');
     queues.add('steps', [...rows, ...rows]);
   }).finally(() => queues.close());

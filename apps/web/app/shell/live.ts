@@ -32,12 +32,18 @@ function throttledRefetch(client: QueryClient): (queryKey: QueryKey) => Promise<
   };
 }
 
+/** What a dashboard does with each of the server's events. */
+export function followEvents(client: QueryClient): (event: StoreEvent) => void {
+  const refetch = throttledRefetch(client);
+  return (event) => staleAfter(event).forEach(refetch);
+}
+
 /** Holds the tab's one event stream, and lets go while hidden: a browser allows six. False while cut off. */
 export function useLive(client: QueryClient, allowed: boolean): boolean {
   const [connected, setConnected] = useState(true);
   useEffect(() => {
     if (!allowed) return;
-    const refetch = throttledRefetch(client);
+    const onEvent = followEvents(client);
     let source: EventSource | undefined;
     let retry: number | undefined;
     function release(): void {
@@ -49,7 +55,7 @@ export function useLive(client: QueryClient, allowed: boolean): boolean {
       if (document.hidden) return;
       source = new EventSource('/api/v1/events');
       source.onopen = () => setConnected(true);
-      source.onmessage = ({ data }) => staleAfter(JSON.parse(data)).forEach(refetch);
+      source.onmessage = ({ data }) => onEvent(JSON.parse(data));
       // A browser gives up for good on an error status, such as a proxy's during a restart.
       source.onerror = () => {
         release();

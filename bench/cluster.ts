@@ -1,17 +1,18 @@
-// An instance made of the built product's processes, for runs that disturb it from outside.
+// An instance made of the built product's processes, for runs that time or disturb it from outside.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
 import { tail } from '#core/format';
 import { remove } from '#workers/workspace/disk';
-import { freePort } from '../../apps/cli/services/postgres';
-import { findProgram } from '../../apps/cli/services/programs';
+import { freePort } from '../apps/cli/services/postgres';
+import { findProgram } from '../apps/cli/services/programs';
 
 const BELAY = resolve('dist/cli/belay.js');
-const TOKEN = 'bench';
+export const TOKEN = 'bench';
 
 export type Member = {
   child: ChildProcess;
@@ -23,10 +24,14 @@ export type Member = {
 
 export type Cluster = {
   home: string;
+  origin: string;
+  databaseUrl(): string;
   redisUrl?: string;
   redis?: Member;
   belay(...args: string[]): Member;
-  /** Rejects while the server is down. */
+  /** Runs a command that must succeed, and gives its stdout. */
+  run(args: string[], env?: Record<string, string>): Promise<string>;
+  /** Rejects while the server is down. A body is sent as JSON, unless it is a form. */
   request(method: string, path: string, body?: object): Promise<Response>;
   /** Waits out a server that is down. */
   read<Value>(path: string): Promise<Value>;
@@ -40,9 +45,10 @@ export async function until<Value>(
   what: string,
   look: () => Promise<Value | false>,
   ms = 180_000,
+  everyMs = 200,
 ): Promise<Value> {
   let cause: unknown;
-  for (const deadline = Date.now() + ms; Date.now() < deadline; await sleep(200)) {
+  for (const deadline = Date.now() + ms; Date.now() < deadline; await sleep(everyMs)) {
     const value = await look().catch((error: unknown) => {
       cause = error;
       return false as const;
@@ -85,13 +91,15 @@ export async function openCluster(queue: 'postgres' | 'redis'): Promise<Cluster>
   const redisArgs = ['--port', redisPort, '--bind', '127.0.0.1', '--save', ''];
   const redis = redisUrl ? launch(findProgram('redis-server') ?? 'redis-server', redisArgs, env) : undefined;
   const settings = { ...env, BELAY_HOME: home, BELAY_TOKEN: TOKEN, PORT: String(port), REDIS_URL: redisUrl };
+  const origin = `http://127.0.0.1:${port}`;
   const members: Member[] = [];
 
   async function request(method: string, path: string, body?: object): Promise<Response> {
-    const response = await fetch(`http://127.0.0.1:${port}/api/v1${path}`, {
+    const isForm = body instanceof FormData;
+    const response = await fetch(`${origin}/api/v1${path}`, {
       method,
-      body: body && JSON.stringify(body),
-      headers: { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' },
+      body: isForm ? body : body && JSON.stringify(body),
+      headers: { authorization: `Bearer ${TOKEN}`, ...(!isForm && { 'content-type': 'application/json' }) },
       signal: AbortSignal.timeout(60_000),
     });
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
@@ -99,7 +107,11 @@ export async function openCluster(queue: 'postgres' | 'redis'): Promise<Cluster>
   }
 
   return {
-    ...{ home, redisUrl, redis, request },
+    ...{ home, origin, redisUrl, redis, request },
+    databaseUrl: () => readFileSync(join(home, 'postgres/url'), 'utf8'),
+    run: async (args, more) =>
+      (await execa(process.execPath, [BELAY, ...args], { env: { ...settings, ...more }, extendEnv: false }))
+        .stdout,
     belay(...args) {
       const member = launch(process.execPath, [BELAY, ...args], settings);
       members.push(member);
