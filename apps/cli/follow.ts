@@ -51,3 +51,14 @@ export async function printResult({ client }: Connection, id: string, json = fal
   if (halt?.kind === 'refused') return 2;
   return status === 'finished' || (status === 'running' && !interrupted.aborted) ? 0 : 1;
 }
+
+/** Follows a study that has just been asked for, and prints its result. */
+export async function toItsEnd(
+  connection: Connection,
+  started: Promise<{ json(): Promise<{ id: string }> }>,
+  json?: boolean,
+): Promise<number> {
+  const { id } = await (await started).json();
+  await follow(connection, id);
+  return printResult(connection, id, json);
+}

@@ -6,6 +6,9 @@ import { looksInWords } from '#core/views/items';
 import { isWithheld } from '#core/views/review';
 import type { StudyResult } from '#core/views/study';
 
+/** The options of a command that can print its result as JSON. */
+export type Output = { json?: boolean };
+
 /** Text from models and repositories must not drive the terminal. */
 export function plain(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, ' ');

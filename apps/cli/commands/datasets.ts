@@ -1,14 +1,12 @@
 import { asText } from '#core/dataset/item';
 import { Refusal } from '#core/errors';
 import { count, head } from '#core/format';
-import { uploadForm } from '#core/formats/datasets/form';
 import type { UploadMapping } from '#core/formats/datasets/mapping';
-import { previewUpload, type Upload } from '#core/formats/datasets/upload';
+import { previewUpload } from '#core/formats/datasets/upload';
 import { DatasetName } from '#core/study/dataset';
-import type { SavedDataset } from '#core/views/dataset';
 import { datasetNameOf, readUpload } from '#workers/dataset-file';
-import { ApiError, type Client } from '../../web/api/client';
 import { withConnection } from '../connection';
+import { sendDataset } from '../files';
 
 type Options = UploadMapping & { json?: boolean };
 
@@ -32,23 +30,6 @@ export async function preview(file: string, { json, ...mapping }: Options): Prom
   );
   console.log(count(total, 'item'));
   return 0;
-}
-
-export async function sendDataset(
-  client: Client,
-  name: string,
-  upload: Upload,
-  mapping: UploadMapping,
-): Promise<SavedDataset> {
-  try {
-    return await (
-      await client.datasets[':name'].versions.$post({ param: { name }, form: uploadForm(upload, mapping) })
-    ).json();
-  } catch (error) {
-    throw error instanceof ApiError && error.status === 400
-      ? new Refusal(`${upload.name}: ${error.message}`)
-      : error;
-  }
 }
 
 export async function add(

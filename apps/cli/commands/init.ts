@@ -14,8 +14,8 @@ import { datasetNameOf, readUpload } from '#workers/dataset-file';
 import { ApiError, type Client } from '../../web/api/client';
 import { resultOf } from '../../web/api/progress';
 import { withConnection } from '../connection';
+import { sendDataset } from '../files';
 import { confirm, enter, hasTerminal, tell, untilInterrupt } from '../terminal';
-import { sendDataset } from './datasets';
 import { spoilStudy } from './spoil';
 
 type Options = Partial<

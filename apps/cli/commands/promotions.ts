@@ -4,9 +4,7 @@ import { recordInWords, winRateInWords } from '#core/promotion/words';
 import type { PromotionInput, PromotionView } from '#core/views/promotion';
 import { type Connection, withConnection } from '../connection';
 import { follow } from '../follow';
-import { plain } from '../report';
-
-type Output = { json?: boolean };
+import { type Output, plain } from '../report';
 
 function promotionText(promotion: PromotionView): string {
   const { id, name, status, halt, basis, spent, standings, decision, finalists, models } = promotion;

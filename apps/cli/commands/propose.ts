@@ -5,10 +5,8 @@ import { messageOf, Refusal } from '#core/errors';
 import type { Edits } from '#core/views/proposal';
 import * as agent from '../agent';
 import { type Connection, withConnection } from '../connection';
-import { plain } from '../report';
+import { type Output, plain } from '../report';
 import { interrupted } from '../shutdown';
-
-type Output = { json?: boolean };
 
 /** The exit status of `belay next` when there will be no more briefs, which ends a shell loop. */
 const CLIMB_OVER = 3;
@@ -81,24 +79,36 @@ export function verdict(id: string, candidate: string, { json }: Output): Promis
   return withConnection((connection) => printVerdict(connection, placeOf(id, candidate), json));
 }
 
-const LOOKS = {
-  list: async (connection, place, folder) => `${await agent.listFiles(connection, place, folder)}\n`,
-  search: async (connection, place, text = '') => `${await agent.searchFiles(connection, place, text)}\n`,
-  read: (connection, place, path = '', range) => agent.readFile(connection, place, { path, ...range }),
-  patch: agent.parentPatch,
-} satisfies Record<string, (...args: [Connection, agent.Place, string?, Range?]) => Promise<string | Buffer>>;
-
-type Range = { from?: string; lines?: string };
-
 /** Bytes go to a pipe as they are, but may not drive a terminal. */
-export function parent(
-  look: keyof typeof LOOKS,
-  [id = '', candidate = '', subject]: string[],
-  range: Range,
-): Promise<number> {
+function print(look: (connection: Connection) => Promise<string | Buffer>): Promise<number> {
   return withConnection(async (connection) => {
-    const output = await LOOKS[look](connection, placeOf(id, candidate), subject, range);
+    const output = await look(connection);
     process.stdout.write(process.stdout.isTTY ? plain(output.toString()) : output);
     return 0;
   });
+}
+
+export function listParent(id: string, candidate: string, folder?: string): Promise<number> {
+  return print(
+    async (connection) => `${await agent.listFiles(connection, placeOf(id, candidate), folder)}\n`,
+  );
+}
+
+export function searchParent(id: string, candidate: string, text: string): Promise<number> {
+  return print(
+    async (connection) => `${await agent.searchFiles(connection, placeOf(id, candidate), text)}\n`,
+  );
+}
+
+export function readParent(
+  id: string,
+  candidate: string,
+  path: string,
+  range: { from?: string; lines?: string },
+): Promise<number> {
+  return print((connection) => agent.readFile(connection, placeOf(id, candidate), { path, ...range }));
+}
+
+export function parentPatch(id: string, candidate: string): Promise<number> {
+  return print((connection) => agent.parentPatch(connection, placeOf(id, candidate)));
 }

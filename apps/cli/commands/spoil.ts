@@ -3,12 +3,11 @@ import { parseDocument } from 'yaml';
 import { count } from '#core/format';
 import { partInWords, protecting } from '#core/guide/spoil';
 import type { Spoiled, SpoilRequest } from '#core/views/guide';
-import { loadStudyFile } from '#workers/study-file';
 import type { Client } from '../../web/api/client';
 import { resultOf } from '../../web/api/progress';
 import { withConnection } from '../connection';
+import { loadStudyFile, sendStudyFile } from '../files';
 import { tell, untilInterrupt } from '../terminal';
-import { sendDataset } from './datasets';
 
 /** Reports on stderr. */
 export async function spoilStudy(client: Client, json: SpoilRequest): Promise<Spoiled[]> {
@@ -26,7 +25,7 @@ export async function spoil(
 ): Promise<number> {
   const { target } = await loadStudyFile(file);
   const parts = await withConnection(async ({ client }) => {
-    const study = await loadStudyFile(file, (...dataset) => sendDataset(client, ...dataset));
+    const study = await sendStudyFile(client, file);
     return spoilStudy(client, { study, parts: options.parts });
   });
   if (options.json) console.log(JSON.stringify(parts, null, 2));

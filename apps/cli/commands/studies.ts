@@ -1,20 +1,15 @@
-import { once } from 'node:events';
 import { Refusal } from '#core/errors';
-import { ExportFormat, type StudyResult } from '#core/views/study';
-import { loadStudyFile } from '#workers/study-file';
 import { type Connection, connectToServer, withConnection } from '../connection';
 import { follow, printResult } from '../follow';
-import { plain, withheldLines } from '../report';
-import { sendDataset } from './datasets';
-import { mentionDrift } from './steering';
-
-type Output = { json?: boolean };
+import type { Output } from '../report';
 
 export async function run(file: string, { json, detach }: Output & { detach?: boolean }): Promise<number> {
+  // Reading study files takes a while to load, and the other commands here have no need of it.
+  const { loadStudyFile, sendStudyFile } = await import('../files');
   // A mistake in the file is refused before any service starts.
   await loadStudyFile(file);
   const create = async ({ client }: Connection): Promise<string> => {
-    const spec = await loadStudyFile(file, (...dataset) => sendDataset(client, ...dataset));
+    const spec = await sendStudyFile(client, file);
     return (await (await client.studies.$post({ json: spec, query: {} })).json()).id;
   };
   if (!detach) {
@@ -38,40 +33,30 @@ export function show(id: string, { json, wait }: Output & { wait?: boolean }): P
   });
 }
 
-/** With no server to go on with the study, resuming and stopping stay until it ends. */
-export function control(
-  action: 'pause' | 'resume' | 'stop',
-  id: string,
-  { json, skipAudit }: Output & { skipAudit?: boolean },
-): Promise<number> {
-  return withConnection(async (connection) => {
-    await connection.client.studies[':id'][action].$post({
-      param: { id },
-      query: { skipAudit: skipAudit ? 'true' : undefined },
-    });
-    if (action === 'pause') return 0;
-    if (!connection.serverUrl) await follow(connection, id);
-    return printResult(connection, id, json);
+export function pause(id: string): Promise<number> {
+  return withConnection(async ({ client }) => {
+    await client.studies[':id'].pause.$post({ param: { id } });
+    return 0;
   });
 }
 
-export function exportStudy(id: string, options: { format: string }): Promise<number> {
-  const format = ExportFormat.safeParse(options.format).data;
-  if (!format)
-    throw new Refusal(
-      `There is no format ${options.format}. Choose from ${ExportFormat.options.join(', ')}.`,
-    );
+/** With no server to go on with the study, this command stays until it ends. */
+async function goOn(connection: Connection, id: string, json?: boolean): Promise<number> {
+  if (!connection.serverUrl) await follow(connection, id);
+  return printResult(connection, id, json);
+}
+
+export function resume(id: string, { json }: Output): Promise<number> {
   return withConnection(async (connection) => {
-    const study = connection.client.studies[':id'];
-    const file = await (await study.export.$get({ param: { id }, query: { format } })).arrayBuffer();
-    const result: StudyResult = await (await study.$get({ param: { id } })).json();
-    for (const line of withheldLines(result).slice(1)) console.error(line);
-    const why = result.notes.find(({ kind }) => kind === 'result')?.message;
-    if (format === 'patch' && !result.final)
-      console.error(plain(why ?? 'This is the patch as it stands; it has not been confirmed.'));
-    if (file.byteLength > 0 && (format === 'patch' || format === 'series'))
-      await mentionDrift(connection, id);
-    if (!process.stdout.write(Buffer.from(file))) await once(process.stdout, 'drain');
-    return 0;
+    await connection.client.studies[':id'].resume.$post({ param: { id } });
+    return goOn(connection, id, json);
+  });
+}
+
+export function stop(id: string, { json, skipAudit }: Output & { skipAudit?: boolean }): Promise<number> {
+  return withConnection(async (connection) => {
+    const query = { skipAudit: skipAudit ? 'true' : undefined };
+    await connection.client.studies[':id'].stop.$post({ param: { id }, query });
+    return goOn(connection, id, json);
   });
 }
