@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { BlobStore } from '#core/tree/change';
 import type { Database } from './database';
+import { prepared } from './sql';
 
 export function sha256(content: Uint8Array | string): string {
   return createHash('sha256').update(content).digest('hex');
@@ -19,8 +20,8 @@ export function openBlobs(db: Database): BlobStore {
     async put(bytes) {
       const key = sha256(bytes);
       if (!stored.has(key)) {
-        await db.$executeRaw`INSERT INTO "Blob" (key, bytes) VALUES (${key}, ${bytes})
-          ON CONFLICT (key) DO UPDATE SET "storedAt" = now()`;
+        await db.$executeRaw(prepared`INSERT INTO "Blob" (key, bytes) VALUES (${key}, ${bytes})
+          ON CONFLICT (key) DO UPDATE SET "storedAt" = now()`);
         stored.set(key, true);
         recent.set(key, bytes);
       }

@@ -1,8 +1,8 @@
 import type { Budget, Load } from '#core/models/admission';
 import type { Reply } from '#core/models/completion';
 import type { Role } from '#core/models/price';
-import { storable } from './database';
 import type { ModelCall } from './generated/client';
+import { insertion, jsonText, prepared } from './sql';
 import type { Store } from './store';
 
 // Each function serves many calls at once, in as few round trips as it can.
@@ -26,8 +26,8 @@ export async function findReplies(
   studyId: string,
   keys: string[],
 ): Promise<Map<string, Reply>> {
-  const rows = await store.db.$queryRaw<ModelCall[]>`
-    SELECT * FROM "ModelCall" WHERE "studyId" = ${studyId} AND key = ANY(${keys})`;
+  const rows = await store.db.$queryRaw<ModelCall[]>(prepared`
+    SELECT * FROM "ModelCall" WHERE "studyId" = ${studyId} AND key = ANY(${keys})`);
   return new Map(
     rows.map(({ key, text, truncated, inputTokens: input, outputTokens: output, usd, ms }) => [
       key,
@@ -44,12 +44,12 @@ export function reserve(
 ): Promise<void> {
   return store.db.$transaction(async (db) => {
     // Reservations need not outlive a crash of the database, so the commit does not wait for the disk.
-    await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('belay reservations')),
-      set_config('synchronous_commit', 'off', true)`;
+    await db.$executeRaw(prepared`SELECT pg_advisory_xact_lock(hashtext('belay reservations')),
+      set_config('synchronous_commit', 'off', true)`);
     // One statement, so that a call settled meanwhile is seen as reserved or as spent, never as neither.
     const [load] = await db.$queryRaw<
       [{ inFlight: Record<string, number>; budgets: Record<string, Budget> }]
-    >`
+    >(prepared`
       WITH live AS (SELECT * FROM "Reservation" WHERE "seenAt" > now() - ${LAPSE}::interval)
       SELECT
         (SELECT coalesce(json_object_agg(endpoint, n), '{}')
@@ -57,15 +57,12 @@ export function reserve(
         (SELECT coalesce(json_object_agg(id, json_build_object(
             'capUsd', spec #> '{stop,usd}', 'spentUsd', usd, 'heldUsd', "heldUsd",
             'reservedUsd', (SELECT coalesce(sum(live.usd), 0) FROM live WHERE "studyId" = "Study".id))), '{}')
-          FROM "Study" WHERE id = ANY(${studyIds}) AND spec #>> '{stop,usd}' IS NOT NULL) AS budgets`;
+          FROM "Study" WHERE id = ANY(${studyIds}) AND spec #>> '{stop,usd}' IS NOT NULL) AS budgets`);
     const reservations = choose({
       inFlight: new Map(Object.entries(load.inFlight)),
       budgets: new Map(Object.entries(load.budgets)),
     });
-    if (reservations.length === 0) return;
-    await db.$executeRaw`INSERT INTO "Reservation" (id, endpoint, "studyId", usd)
-      SELECT id, endpoint, "studyId", usd
-      FROM json_populate_recordset(null::"Reservation", ${JSON.stringify(reservations)}::json)`;
+    if (reservations.length > 0) await db.$executeRaw(insertion('Reservation', reservations));
   });
 }
 
@@ -87,12 +84,12 @@ export async function settle(store: Store, studyId: string | null, settlements: 
     const { input: inputTokens, output: outputTokens } = charge.tokens;
     return { ...reply, studyId, inputTokens, outputTokens, usd: charge.usd, ms: charge.ms };
   });
-  await store.db.$executeRaw`
+  await store.db.$executeRaw(prepared`
     WITH released AS (DELETE FROM "Reservation" WHERE id = ANY(${settlements.map(({ id }) => id)})),
     charged AS (
       UPDATE "Study" SET usd = usd + ${usd}, tokens = tokens + ${tokens}, unpriced = unpriced + ${unpriced}
       WHERE id = ${studyId} RETURNING id)
     INSERT INTO "ModelCall"
-    SELECT * FROM json_populate_recordset(null::"ModelCall", ${JSON.stringify(storable(calls))}::json)
-    WHERE EXISTS (SELECT FROM charged) ON CONFLICT DO NOTHING`;
+    SELECT * FROM json_populate_recordset(null::"ModelCall", ${jsonText(calls)}::json)
+    WHERE EXISTS (SELECT FROM charged) ON CONFLICT DO NOTHING`);
 }

@@ -3,14 +3,7 @@ import type { ITXClientDenyList } from '@prisma/client/runtime/client';
 import pg from 'pg';
 import { messageOf } from '#core/errors';
 import { type Prisma, PrismaClient } from './generated/client';
-
-/** Postgres refuses NUL and lone surrogates, which logs and model replies may hold. */
-export function storable<Value>(value: Value): Value {
-  if (typeof value === 'string') return value.toWellFormed().replaceAll('\0', '\uFFFD') as Value;
-  if (Array.isArray(value)) return value.map(storable) as Value;
-  if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
-  return Object.fromEntries(Object.entries(value).map(storable)) as Value;
-}
+import { statementName, storable } from './sql';
 
 /** A connection to a server that has gone silent fails, and does not wait for ever. */
 export const CONNECTING = {
@@ -54,7 +47,10 @@ export type Transaction = Omit<PrismaClient, ITXClientDenyList>;
 
 export function openDatabase(url: string): Database {
   const client = new PrismaClient({
-    adapter: new PrismaPg(openPool(url, 10), { disposeExternalPool: true }),
+    adapter: new PrismaPg(openPool(url, 10), {
+      disposeExternalPool: true,
+      statementNameGenerator: statementName,
+    }),
     transactionOptions: { maxWait: 30_000, timeout: 120_000 },
   });
   const extended = client.$extends({

@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { CONNECTING, type Transaction } from './database';
+import { Prisma } from './generated/client';
 
 const CHANNEL = 'belay';
 const RECONNECT_MS = 1000;
@@ -12,9 +13,13 @@ export type StoreEvent = {
   progress?: string;
 };
 
+export function announcement(event: StoreEvent): Prisma.Sql {
+  return Prisma.sql`SELECT pg_notify(${CHANNEL}, ${JSON.stringify(event)})`;
+}
+
 /** Inside a transaction, listeners hear of it once that commits. */
 export async function announce(db: Transaction, event: StoreEvent): Promise<void> {
-  await db.$executeRaw`SELECT pg_notify(${CHANNEL}, ${JSON.stringify(event)})`;
+  await db.$executeRaw(announcement(event));
 }
 
 export type Events = {

@@ -29,6 +29,7 @@ const onError = warnOf('Work was cut short, and will be taken up again');
 /**
  * Runs up to `size` tasks at once. A job of the queue is a ticket for one task, whichever is due:
  * so the order is fair among studies, and a job that is lost or comes twice does no harm.
+ * A slot that comes free takes the next task without a ticket.
  */
 export function openSlots(store: Store, name: QueueName, size: number, source: Source): Slots {
   const running = new Map<string, { abort: AbortController; done: Promise<void> }>();
@@ -57,7 +58,7 @@ export function openSlots(store: Store, name: QueueName, size: number, source: S
         .catch(onError)
         .finally(() => {
           running.delete(task.key);
-          if (backlog) void fill();
+          void (backlog ? fill() : take().catch(onError));
         });
       running.set(task.key, { abort, done });
       return { done };

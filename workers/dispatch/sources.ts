@@ -66,12 +66,13 @@ export function stepSource(place: Workplace, only?: string[]): Source & { revive
         } else if (lack && !lack.isInput) {
           await pauseUnserved(store, id, lack.phrase);
         } else {
-          const claim = await claimStep(store, id);
-          if (!claim) continue;
+          const claimed = await claimStep(store, id);
+          if (!claimed) continue;
+          const { study, ...claim } = claimed;
           const gpu = stepUsesGpu(claim, spec);
           return {
             key: keyOf(claim),
-            run: (abort) => carryOut(place.toolsFor(abort, gpu), claim, abort.signal),
+            run: (abort) => carryOut(place.toolsFor(abort, gpu), claim, study, abort.signal),
           };
         }
       }

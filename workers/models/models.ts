@@ -6,8 +6,8 @@ import { Failure } from '#core/models/failure';
 import type { Role } from '#core/models/price';
 import type { GatewaySpec, ModelSpec } from '#core/study/model';
 import { findReplies } from '#store/calls';
-import { storable } from '#store/database';
 import { resolveEndpoint } from '#store/endpoints';
+import { storable } from '#store/sql';
 import type { Store } from '#store/store';
 import { untilAborted } from './abort';
 import { blame, readAnswer } from './answer';
@@ -32,6 +32,8 @@ export type ChatRequest = {
   role: Role;
   /** Names the call within its study. Asked again, it gets the stored reply, whatever the messages. */
   key: string;
+  /** Set when the key is known not to have been asked before. */
+  fresh?: boolean;
   /** Part of the last confirmation, and so allowed to spend `Study.heldUsd`. */
   closing?: boolean;
   signal: AbortSignal;
@@ -68,8 +70,15 @@ export function openModels(store: Store, timing = DEFAULT_TIMING): Models {
     return fresh;
   }
 
-  async function ask({ model, messages, key, closing = false, ...request }: ChatRequest): Promise<Reply> {
-    const stored = request.studyId !== null && (await findSoon(request.studyId, key)).get(key);
+  async function ask({
+    model,
+    messages,
+    key,
+    fresh,
+    closing = false,
+    ...request
+  }: ChatRequest): Promise<Reply> {
+    const stored = !fresh && request.studyId !== null && (await findSoon(request.studyId, key)).get(key);
     if (stored) return stored;
     const server = await connection(model.endpoint);
     const tokens = { input: 0, output: 0 };

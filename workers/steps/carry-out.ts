@@ -2,7 +2,7 @@ import { tail } from '#core/format';
 import { CapReached } from '#core/models/failure';
 import { log } from '#store/log';
 import { stopStudy } from '#store/studies/control';
-import { readStudy } from '#store/studies/rows';
+import type { StudyRow } from '#store/studies/rows';
 import { type Claim, faultStep, showStepLog } from '#store/studies/steps';
 import type { Tools } from '../tools';
 import type { StepContext } from './context';
@@ -15,7 +15,12 @@ const LIVE_LOG_MS = 500;
 const LIVE_LOG_LENGTH = 4000;
 
 /** Carries out a claimed step, showing its output as it comes. */
-export async function carryOut(tools: Tools, claim: Claim, signal: AbortSignal): Promise<void> {
+export async function carryOut(
+  tools: Tools,
+  claim: Claim,
+  study: StudyRow,
+  signal: AbortSignal,
+): Promise<void> {
   const { store } = tools;
   const about = { study: claim.studyId, step: claim.number, kind: claim.body.kind, attempt: claim.attempt };
   let output = '';
@@ -29,7 +34,7 @@ export async function carryOut(tools: Tools, claim: Claim, signal: AbortSignal):
     output = tail(output + text, LIVE_LOG_LENGTH);
   };
   try {
-    await dispatch({ ...tools, claim, study: await readStudy(store.db, claim.studyId), signal, onOutput });
+    await dispatch({ ...tools, claim, study, signal, onOutput });
     log.debug(about, 'A step is done');
   } catch (error) {
     if (signal.aborted) return;

@@ -71,13 +71,17 @@ async function briefFor(
   step: ProposeStep,
 ): Promise<Omit<Brief, 'failures'>> {
   const { spec, progress } = study;
+  const [idea, notes, history] = await Promise.all([
+    ideaFor(store.db, study.id, step.candidate, claim.attempt === 1 && !step.repair),
+    notesFor(store.db, study),
+    historyFor(store.db, study.id, step),
+  ]);
   return {
+    ...{ idea, notes, ...history },
     candidate: step.candidate,
     candidates: stopRules(spec.stop).candidates,
     program: spec.program?.text ?? '',
     programVersion: study.programVersion,
-    idea: await ideaFor(store.db, study.id, step.candidate, claim.attempt === 1 && !step.repair),
-    notes: await notesFor(store.db, study),
     objective: { weights: weightsOf(spec.objective), goal: spec.objective.goal, limits: spec.limits ?? [] },
     edit: spec.target.edit,
     evaluators: spec.evaluators.map(describeEvaluator),
@@ -86,7 +90,6 @@ async function briefFor(
     noise: progress.noise,
     sibling: step.sibling,
     references: spec.references,
-    ...(await historyFor(store.db, study.id, step)),
   };
 }
 
@@ -113,7 +116,13 @@ function proposerFor(context: StepContext, runner: Runner): Proposer {
         spec: proposer,
         async chat(turn, messages) {
           const key = `step ${claim.number} turn ${turn}`;
-          const reply = await runner.chat({ model: proposer, messages, role: 'proposer', key });
+          const reply = await runner.chat({
+            model: proposer,
+            messages,
+            role: 'proposer',
+            key,
+            fresh: claim.attempt === 1,
+          });
           onOutput(`${reply.text}\n`);
           return reply;
         },

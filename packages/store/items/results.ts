@@ -1,9 +1,10 @@
 import type { Changes, Split } from '#core/search/types';
 import type { Metrics } from '#core/study/objective';
 import type { Grade, ItemResult } from '#core/views/items';
-import { type Database, storable } from '../database';
+import type { Database } from '../database';
 import { batches } from '../datasets/rows';
 import { Prisma } from '../generated/client';
+import { storable } from '../sql';
 import type { Claim } from '../studies/steps';
 
 export type PlacedResult = ItemResult & { split: Split; position: number };

@@ -11,12 +11,12 @@ import { meanInterval } from '#core/statistics/estimate';
 import { pairedInterval } from '#core/statistics/paired';
 import type { Metrics } from '#core/study/objective';
 import type { Grade } from '#core/views/items';
-import { json, type Transaction } from '../database';
+import type { Transaction } from '../database';
 import { announce } from '../events';
 import type { Store } from '../store';
 import type { CandidateRecord } from '../studies/results';
 import type { StudyRow } from '../studies/rows';
-import { type Turn, transition, updateCandidate } from '../studies/transition';
+import { type Turn, transition } from '../studies/transition';
 
 export function storeEntrants(
   store: Store,
@@ -81,17 +81,17 @@ async function conclude(turn: Turn, { entrants, failures }: Comparison): Promise
     (await readingsOf(tx, study, number)).map(({ score }) => score);
   const before = await scoresOf(0);
   const progress = { ...study.progress, done: true, baseline: mean(before) };
-  await updateCandidate(turn, 0, { score: progress.baseline });
+  turn.setCandidate(0, { score: progress.baseline });
   for (let number = 1; number <= entrants.length; number++) {
     const failure = failures[number];
     if (failure) {
       const verdict = failure.kind === 'crash' ? 'crash' : 'discard';
-      await updateCandidate(turn, number, { verdict, reason: `It failed here: ${failure.reason}.` });
+      turn.setCandidate(number, { verdict, reason: `It failed here: ${failure.reason}.` });
       continue;
     }
     const final = finalOf(study, before, await scoresOf(number));
     const reason = `Measured as given, on ${final.basis}.`;
-    await updateCandidate(turn, number, { verdict: 'keep', score: final.score, reason });
+    turn.setCandidate(number, { verdict: 'keep', score: final.score, reason });
     if (!study.promotionId) Object.assign(progress, { final, patch: [number] });
   }
   turn.set({ status: 'finished', halt: null, progress });
@@ -102,14 +102,11 @@ export async function advanceComparison(
   comparison: Comparison,
   event: SearchEvent,
 ): Promise<void> {
-  const { tx, study, set, queue } = turn;
+  const { tx, study, set } = turn;
   const studyId = study.id;
   if (event.kind === 'start') {
     const steps = planComparison(comparison, study.items?.counts);
-    await tx.step.createMany({
-      data: steps.map((step, at) => ({ studyId, number: at + 1, body: json(step) })),
-    });
-    queue.push(...steps.map((_, at) => at + 1));
+    for (const [at, step] of steps.entries()) turn.addStep(at + 1, step);
     return set({ progress: { ...study.progress, phase: 'confirm' } });
   }
   if (event.kind !== 'result' || event.step.kind !== 'measure' || event.result.kind !== 'measure')

@@ -2,6 +2,7 @@ import { NotFound, Refusal } from '#core/errors';
 import type { IdeaView } from '#core/views/steering';
 import type { Database } from '../database';
 import { announce } from '../events';
+import { prepared } from '../sql';
 import type { Store } from '../store';
 import { readStudy } from '../studies/rows';
 import { transition } from '../studies/transition';
@@ -42,13 +43,13 @@ export async function ideaFor(
   candidate: number,
   first: boolean,
 ): Promise<string | undefined> {
-  const [idea] = await db.$queryRaw<{ text: string }[]>`
+  const [idea] = await db.$queryRaw<{ text: string }[]>(prepared`
     WITH own AS (SELECT text FROM "Idea" WHERE "studyId" = ${studyId} AND candidate = ${candidate}),
     taken AS (
       UPDATE "Idea" SET candidate = ${candidate} WHERE ${first} AND NOT EXISTS (SELECT FROM own) AND id = (
         SELECT id FROM "Idea" WHERE "studyId" = ${studyId} AND candidate IS NULL
         ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
       RETURNING text)
-    SELECT text FROM own UNION ALL SELECT text FROM taken`;
+    SELECT text FROM own UNION ALL SELECT text FROM taken`);
   return idea?.text;
 }

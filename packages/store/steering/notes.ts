@@ -7,6 +7,7 @@ import { originOf } from '#core/tree/versions';
 import type { NoteInput, NoteView } from '#core/views/steering';
 import type { Database, Transaction } from '../database';
 import type { Prisma } from '../generated/client';
+import { prepared } from '../sql';
 import { readStudy, refuseImported, type StudyRow } from '../studies/rows';
 import { targetKey } from './target';
 
@@ -57,10 +58,10 @@ export async function learnFrom(tx: Transaction, { id: studyId, spec, progress }
 
 /** For a brief: people's notes first, then the newest. */
 export function notesFor(db: Database, { id, spec }: StudyRow): Promise<NoteInput[]> {
-  return db.$queryRaw`SELECT worked, text FROM "TargetNote"
+  return db.$queryRaw(prepared`SELECT worked, text FROM "TargetNote"
     WHERE target = ${targetKey(spec.target)} AND text <> '' AND "studyId" IS DISTINCT FROM ${id}
       AND (deal IS NULL OR deal = ${dealOf(spec)})
-    ORDER BY by IS NULL, id DESC LIMIT ${MOST_NOTES}`;
+    ORDER BY by IS NULL, id DESC LIMIT ${MOST_NOTES}`);
 }
 
 async function targetOf(db: Database, studyId: string): Promise<string> {

@@ -1,7 +1,8 @@
 // Which step a worker takes next.
 import { Prisma } from '../generated/client';
+import { prepared } from '../sql';
 import type { Store } from '../store';
-import type { StepBody } from './rows';
+import { STUDY_COLUMNS, type StepBody, type StudyRow } from './rows';
 
 /** From this many lost workers on, a step is suspect. A worker runs one such at a time, to tell which is guilty. */
 const SUSPECT_LOSSES = 2;
@@ -25,20 +26,27 @@ export function narrowedTo(only: string[] | undefined): Prisma.Sql {
 
 /** The studies with a step to take, in fair order: fewest running steps first, then longest wait. */
 export function waitingStudies(store: Store, only?: string[]): Promise<{ id: string; prepared: boolean }[]> {
-  return store.db.$queryRaw`SELECT study.id, study.base IS NOT NULL AS prepared
+  return store.db.$queryRaw(prepared`SELECT study.id, study.base IS NOT NULL AS prepared
     ${claimable(store.id)} AND ${narrowedTo(only)} GROUP BY study.id
-    ORDER BY (SELECT count("workerId") FROM "Step" WHERE "studyId" = study.id), min(step."notBefore")`;
+    ORDER BY (SELECT count("workerId") FROM "Step" WHERE "studyId" = study.id), min(step."notBefore")`);
 }
 
 /** The study's first free step; null when others were quicker, or this worker has been taken for lost. */
-export async function claimStep(store: Store, studyId: string): Promise<Claim | null> {
-  const [claim] = await store.db.$queryRaw<Claim[]>`
-    UPDATE "Step" SET attempt = attempt + 1, "workerId" = ${store.id}, "startedAt" = now(), log = ''
-    WHERE "studyId" = ${studyId} AND EXISTS (SELECT FROM "Worker" WHERE id = ${store.id}) AND number = (
-      SELECT number ${claimable(store.id)} AND study.id = ${studyId}
-      ORDER BY number LIMIT 1 FOR UPDATE OF step SKIP LOCKED)
-    RETURNING "studyId", number, attempt, body`;
-  return claim ?? null;
+export async function claimStep(
+  store: Store,
+  studyId: string,
+): Promise<(Claim & { study: StudyRow }) | null> {
+  const [row] = await store.db.$queryRaw<(Claim & StudyRow)[]>(prepared`
+    WITH claimed AS (
+      UPDATE "Step" SET attempt = attempt + 1, "workerId" = ${store.id}, "startedAt" = now(), log = ''
+      WHERE "studyId" = ${studyId} AND EXISTS (SELECT FROM "Worker" WHERE id = ${store.id}) AND number = (
+        SELECT number ${claimable(store.id)} AND study.id = ${studyId}
+        ORDER BY number LIMIT 1 FOR UPDATE OF step SKIP LOCKED)
+      RETURNING number, attempt, body)
+    SELECT claimed.*, ${STUDY_COLUMNS} FROM claimed, "Study" WHERE id = ${studyId}`);
+  if (!row) return null;
+  const { number, attempt, body, ...study } = row;
+  return { studyId, number, attempt, body, study };
 }
 
 /** The attempts that this worker owns. */

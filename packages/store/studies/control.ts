@@ -11,8 +11,9 @@ import { announce } from '../events';
 import type { Prisma } from '../generated/client';
 import { versionProgram } from '../steering/program';
 import type { Store } from '../store';
+import { advance } from './advance';
 import { noSuchStudy, refuseImported, type StepBody } from './rows';
-import { advance, type Turn, transition } from './transition';
+import { type Turn, transition } from './transition';
 
 export const NOT_STARTED: Progress = {
   phase: 'preflight',

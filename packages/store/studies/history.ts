@@ -11,7 +11,8 @@ import { originOf } from '#core/tree/versions';
 import type { Selection } from '#core/views/candidate';
 import { isWithheld } from '#core/views/review';
 import type { Database } from '../database';
-import type { Prisma } from '../generated/client';
+import type { Candidate, Prisma, Review } from '../generated/client';
+import { prepared } from '../sql';
 
 const LATEST_ATTEMPTS = 30;
 const LATEST_KEEPS = 15;
@@ -25,10 +26,8 @@ export async function changesOf(
   studyId: string,
   changes: Changes,
 ): Promise<{ change: Change; parent: Changes; settled: boolean }[]> {
-  const rows = await db.candidate.findMany({
-    where: { studyId, number: { in: changes } },
-    select: { number: true, change: true, parent: true, verdict: true },
-  });
+  const rows = await db.$queryRaw<Pick<Candidate, 'number' | 'change' | 'parent' | 'verdict'>[]>(prepared`
+    SELECT number, change, parent, verdict FROM "Candidate" WHERE "studyId" = ${studyId} AND number = ANY(${changes})`);
   const byNumber = new Map(rows.map((row) => [row.number, row]));
   return changes.map((number) => {
     const row = byNumber.get(number);
@@ -68,18 +67,15 @@ export async function evidenceFor(
 
 /** The latest decisions that turned a change down in whole or in part, and still stand. */
 async function rejectionsOf(db: Database, studyId: string): Promise<Brief['rejections']> {
-  const reviews = await db.review.findMany({
-    where: { studyId },
-    orderBy: { id: 'desc' },
-    take: LATEST_REVIEWS,
-    include: { candidate: { select: { hypothesis: true } } },
-  });
+  const reviews = await db.$queryRaw<(Review & { hypothesis: string })[]>(prepared`
+    SELECT review.*, hypothesis FROM "Review" review JOIN "Candidate" USING ("studyId", number)
+    WHERE "studyId" = ${studyId} ORDER BY id DESC LIMIT ${LATEST_REVIEWS}`);
   return reviews
     .filter((review) => review === reviews.find(({ number }) => number === review.number))
     .filter(({ decision, selection }) => decision === 'reject' || (selection as Selection | null))
-    .map(({ number, decision, comment, candidate }) => ({
+    .map(({ number, decision, comment, hypothesis }) => ({
       number,
-      hypothesis: head(candidate.hypothesis, 300),
+      hypothesis: head(hypothesis, 300),
       whole: decision === 'reject',
       comment: head(comment, 2000),
     }));
@@ -91,42 +87,31 @@ export async function historyFor(
   { candidate, parent, repair, conflict }: Omit<Extract<Step, { kind: 'propose' }>, 'kind'>,
 ): Promise<History> {
   const parentNumber = parent.at(-1) ?? 0;
-  const rows = await db.candidate.findMany({
-    where: {
-      studyId,
-      OR: [
-        { number: { gte: candidate - LATEST_ATTEMPTS } },
-        { number: { in: [parentNumber, ...parent.slice(-LATEST_KEEPS)] } },
-      ],
-    },
-    select: {
-      number: true,
-      hypothesis: true,
-      verdict: true,
-      reason: true,
-      score: true,
-      decision: true,
-      flags: true,
-      parent: true,
-      metrics: true,
-      failureLog: true,
-    },
-    orderBy: { number: 'asc' },
-    take: 2 * LATEST_ATTEMPTS + LATEST_KEEPS,
-  });
+  const latest = Array.from({ length: 2 * LATEST_ATTEMPTS }, (_, at) => candidate - LATEST_ATTEMPTS + at);
+  const numbers = [parentNumber, ...parent.slice(-LATEST_KEEPS), ...latest.filter((number) => number > 0)];
+  // A parent is as long as the line of keeps, so only the one that is needed is read.
+  const [rows, rejections] = await Promise.all([
+    db.$queryRaw<Candidate[]>(prepared`
+      SELECT number, hypothesis, verdict, reason, score, decision, flags, "failureLog",
+        CASE WHEN number = ${parentNumber} THEN parent END AS parent,
+        CASE WHEN number = ${parentNumber} THEN metrics END AS metrics
+      FROM "Candidate" WHERE "studyId" = ${studyId} AND number = ANY(${numbers}) ORDER BY number`),
+    rejectionsOf(db, studyId),
+  ]);
+  const inParent = new Set(parent.map(originOf));
   const earlier = rows.filter(({ number }) => number > 0 && number !== candidate);
   const history = earlier.map(
     ({ number, hypothesis, verdict, reason, score, decision, flags }): Attempt => ({
       ...{ number, verdict, score },
       hypothesis: head(hypothesis, 300),
       reason: decision === 'reject' ? 'Rejected by a reviewer.' : reason && head(reason, 400),
-      inParent: parent.some((change) => originOf(change) === number),
+      inParent: inParent.has(number),
       ...(isWithheld({ verdict, decision, flags: flags as Flag[] }) && {
         withheld: head((flags as Flag[]).map(({ message }) => message).join(' '), 600),
       }),
     }),
   );
-  const best = rows.find((row) => measuredAs(row, parent));
+  const best = rows.find((row) => row.number === parentNumber && measuredAs(row, parent));
   const failed = earlier.findLast(
     ({ failureLog, verdict }) => failureLog !== null && verdict !== null && verdict !== 'keep',
   );
@@ -137,7 +122,7 @@ export async function historyFor(
     lastFailure: failed
       ? { number: failed.number, reason: failed.reason ?? '', log: failed.failureLog ?? '' }
       : null,
-    rejections: await rejectionsOf(db, studyId),
+    rejections,
     repair: repair ? await repairOf(db, studyId, candidate, conflict) : null,
   };
 }

@@ -1,6 +1,7 @@
 import type { Metrics } from '#core/study/objective';
 import type { Database } from '../database';
 import type { Measurement, Prisma } from '../generated/client';
+import { insertion } from '../sql';
 import type { Claim } from './steps';
 
 export type NewMeasurement = Omit<Prisma.MeasurementCreateManyInput, 'studyId' | 'step' | 'attempt'>;
@@ -10,9 +11,8 @@ export async function recordMeasurement(
   claim: Claim,
   measurement: NewMeasurement,
 ): Promise<void> {
-  await db.measurement.createMany({
-    data: { ...measurement, studyId: claim.studyId, step: claim.number, attempt: claim.attempt },
-  });
+  const { studyId, number: step, attempt } = claim;
+  await db.$executeRaw(insertion('Measurement', [{ ...measurement, studyId, step, attempt }]));
 }
 
 export type StoredMeasurement = Omit<Measurement, 'metrics'> & { metrics: Metrics };

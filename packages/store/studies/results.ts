@@ -7,10 +7,12 @@ import type { Metrics } from '#core/study/objective';
 import type { ParameterValue } from '#core/study/parameter';
 import type { Base } from '#core/tree/base';
 import type { Change } from '#core/tree/change';
+import { insertion, prepared } from '../sql';
 import type { Store } from '../store';
+import { advance } from './advance';
 import type { StudyRow, Timings } from './rows';
 import { type Claim, finishStep } from './steps';
-import { advance, type Turn, updateCandidate } from './transition';
+import type { Turn } from './transition';
 
 type StepOf<Kind> = Extract<Step, { kind: Kind }>;
 type ResultOf<Kind> = Extract<StepResult, { kind: Kind }>;
@@ -85,27 +87,22 @@ export function finishProposal(
     const { tx, study } = turn;
     let { proposed } = result;
     if (proposed.outcome === 'change') {
-      const twin = await tx.candidate.findFirst({
-        where: { studyId: study.id, treeHash: written?.treeHash },
-        select: { number: true },
-        orderBy: { number: 'asc' },
-      });
+      const [twin] = await tx.$queryRaw<{ number: number }[]>(prepared`
+        WITH same AS MATERIALIZED (
+          SELECT number FROM "Candidate" WHERE "studyId" = ${study.id} AND "treeHash" = ${written?.treeHash})
+        SELECT number FROM same ORDER BY number LIMIT 1`);
       const name = twin?.number === 0 ? 'the baseline' : `candidate ${twin?.number}`;
       if (twin) proposed = { outcome: 'unusable', verdict: 'discard', reason: `it repeats ${name}` };
     }
     const fillsGap = !step.repair && study.search && followed(study.search, step.candidate);
     const record = written ?? (fillsGap ? NOT_PROPOSED : null);
     if (record && step.repair) {
-      await updateCandidate(
-        turn,
-        step.candidate,
-        await repaired(turn, step, record, proposed.outcome === 'change'),
-      );
+      turn.setCandidate(step.candidate, await repaired(turn, step, record, proposed.outcome === 'change'));
     } else if (record) {
       const { candidate: number, parent } = step;
-      await tx.candidate.createMany({
-        data: { ...record, studyId: study.id, number, parent, revision: study.revision },
-      });
+      await tx.$executeRaw(
+        insertion('Candidate', [{ ...record, studyId: study.id, number, parent, revision: study.revision }]),
+      );
       turn.set({ proposals: study.proposals + 1 });
     }
     await advance(turn, { kind: 'result', id: claim.number, step, result: { ...result, proposed } });
@@ -143,7 +140,7 @@ export function finishMeasuring(
   findings: Findings,
 ): Promise<void> {
   return finishStep(store, claim, async (turn) => {
-    for (const [number, data] of findings.candidates) await updateCandidate(turn, number, data);
+    for (const [number, data] of findings.candidates) turn.setCandidate(number, data);
     if (step.phase === 'preflight') turn.set({ timings: { ...findings.timings, ...turn.study.timings } });
     addNotes(turn, findings.notes);
     await advance(turn, { kind: 'result', id: claim.number, step, result });

@@ -7,10 +7,11 @@ import type { ErrandOutput } from '#core/views/errand';
 import type { ReviewInput } from '#core/views/review';
 import { json, type Transaction } from '../database';
 import { ask } from '../errands';
-import { type Candidate, Prisma } from '../generated/client';
+import type { Candidate } from '../generated/client';
 import type { Store } from '../store';
+import { advance } from './advance';
 import { readStudy, refuseImported, type StudyRow } from './rows';
-import { advance, type Turn, transition, updateCandidate } from './transition';
+import { type Turn, transition } from './transition';
 
 type Reviewed = Omit<Candidate, 'selection'> & { selection: Selection | null };
 
@@ -112,10 +113,13 @@ export async function reviewCandidate(
         ? await storeVersion(turn, candidate, revision)
         : undefined;
     const hunks = input.hunks ? [...new Set(input.hunks)].sort((a, b) => a - b) : null;
-    const selection = version === undefined ? Prisma.DbNull : { version, hunks };
-    await tx.review.create({ data: { studyId: id, number, decision, selection, comment, by } });
+    const selection = version === undefined ? null : { version, hunks };
+    await tx.review.create({
+      data: { studyId: id, number, decision, selection: selection ?? undefined, comment, by },
+    });
     // Letting a candidate run approves neither its results nor its flags.
-    if (!pending || decision === 'reject') await updateCandidate(turn, number, { decision, selection });
+    if (!pending || decision === 'reject') turn.setCandidate(number, { decision, selection });
+    await turn.save();
     const rejected = await tx.candidate.findMany({
       where: { studyId: id, verdict: 'keep', decision: 'reject' },
       select: { number: true },

@@ -7,7 +7,8 @@ import type { Base } from '#core/tree/base';
 import type { Halt } from '#core/views/study';
 import type { Transaction } from '../database';
 import type { FrozenDataset } from '../datasets/freeze';
-import type { Study } from '../generated/client';
+import { Prisma, type Study } from '../generated/client';
+import { identifiers } from '../sql';
 
 /** The baseline's time in milliseconds, by the hash of each command's definition. */
 export type Timings = Record<string, number>;
@@ -26,6 +27,10 @@ type JsonColumns = {
 
 /** A study without the search's state, which only a transition reads. */
 export type StudyRow = Omit<Study, keyof JsonColumns | 'search'> & JsonColumns;
+
+export const STUDY_COLUMNS = identifiers(
+  Object.keys(Prisma.StudyScalarFieldEnum).filter((name) => name !== 'search'),
+);
 
 /** `prepare` freezes the target and runs setup; the search starts after it. */
 export type StepBody = Step | { kind: 'prepare' };

@@ -4,6 +4,7 @@ import type { Halt } from '#core/views/study';
 import { isUnreachable } from '../database';
 import { announce } from '../events';
 import { log } from '../log';
+import { prepared } from '../sql';
 import type { Store } from '../store';
 import { type Claim, owned } from './claims';
 import { resume } from './control';
@@ -28,12 +29,14 @@ export async function finishStep(
   record: (turn: Turn) => Promise<void>,
 ): Promise<void> {
   await transition(store, claim.studyId, async (turn) => {
-    const [step] = await turn.tx.$queryRaw<{ faults: number }[]>`DELETE FROM "Step"
+    const [step] = await turn.tx.$queryRaw<{ faults: number }[]>(prepared`DELETE FROM "Step"
       WHERE "studyId" = ${claim.studyId} AND number = ${claim.number} AND attempt = ${claim.attempt}
-      RETURNING faults`;
+      RETURNING faults`);
     if (!step) return;
     if (step.faults > 0 && turn.study.halt?.resumes === 'retry') await resume(turn);
     await record(turn);
+    // The slot that this frees takes a step at once, and needs no job for that.
+    turn.queue.shift();
   });
 }
 

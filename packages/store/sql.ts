@@ -1,0 +1,50 @@
+// The statements that run for every step. Prisma's model calls cost several times as much, as it compiles each write anew.
+import { createHash } from 'node:crypto';
+import pg from 'pg';
+import { Prisma } from './generated/client';
+
+const PREPARED = '/* prepared */';
+const UNSTORABLE = /\\u(0000|d[89a-f])/;
+
+/** Postgres refuses NUL and lone surrogates, which logs and model replies may hold. */
+export function storable<Value>(value: Value): Value {
+  if (typeof value === 'string') return value.toWellFormed().replaceAll('\0', '\uFFFD') as Value;
+  if (Array.isArray(value)) return value.map(storable) as Value;
+  if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  return Object.fromEntries(Object.entries(value).map(storable)) as Value;
+}
+
+export function jsonText(value: object): string {
+  const text = JSON.stringify(value);
+  return UNSTORABLE.test(text) ? JSON.stringify(storable(value)) : text;
+}
+
+/** Each connection plans it once and keeps it, so it must have few shapes, and one plan must suit all values. */
+export function prepared(strings: TemplateStringsArray, ...values: unknown[]): Prisma.Sql {
+  return Prisma.sql([PREPARED + strings[0], ...strings.slice(1)], ...values);
+}
+
+/** Empty, which is no name, for a statement that is not to be kept. */
+export function statementName({ sql }: { sql: string }): string {
+  return sql.startsWith(PREPARED) ? createHash('sha1').update(sql).digest('hex') : '';
+}
+
+export function identifiers(names: string[]): Prisma.Sql {
+  return Prisma.raw(names.map(pg.escapeIdentifier).join(', '));
+}
+
+/** The columns to which any of the rows gives a value. */
+export function columnsOf(rows: object[]): Prisma.Sql {
+  const given = rows.flatMap(Object.entries).filter(([, value]) => value !== undefined);
+  return identifiers([...new Set(given.map(([column]) => column))].sort());
+}
+
+/** All rows must give the same columns; the others take their defaults. */
+export function insertion<Table extends Prisma.ModelName>(
+  table: Table,
+  rows: Extract<Prisma.TypeMap['model'][Table]['operations']['createMany']['args']['data'], unknown[]>,
+): Prisma.Sql {
+  const [name, columns] = [identifiers([table]), columnsOf(rows as object[])];
+  return prepared`INSERT INTO ${name} (${columns})
+    SELECT ${columns} FROM json_populate_recordset(null::${name}, ${jsonText(rows)}::json)`;
+}
