@@ -1,6 +1,5 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Duplex, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
@@ -10,7 +9,8 @@ import { Refusal } from '#core/errors';
 import { textOf } from './access';
 import { tieToWorker } from './guard';
 import { findBreach, type Inspect } from './limits';
-import { openInput, openPipe, strayDescriptors } from './pipes';
+import { filesInEtc, IDENTITY } from './mounts';
+import { CONTROL, channel, FIRST_FILE, INFO, OPTIONS, withStandby } from './standby';
 
 export type Launch = {
   program: string;
@@ -36,7 +36,6 @@ export type Confined = {
   end: () => Promise<void>;
 };
 
-const [CONTROL, INFO, OPTIONS, FIRST_FILE] = [3, 5, 6, 7];
 /** Linux's limit on one argument or variable. */
 const LONGEST_ARGUMENT = 128 * 1024 - 256;
 const Info = z.object({ 'child-pid': z.int().positive() });
@@ -46,11 +45,6 @@ export function refuseUnfit(argument: string): void {
   if (Buffer.byteLength(argument) > LONGEST_ARGUMENT) {
     throw new Refusal('A command or variable may hold at most 127 kB. Pass longer text in a file.');
   }
-}
-
-export function channel(child: ChildProcess, descriptor: number): Duplex {
-  // A bwrap that fails early resets its channels; its stderr has the cause.
-  return (child.stdio[descriptor] as Duplex).on('error', () => {});
 }
 
 export async function exitStatus(child: ChildProcess): Promise<number> {
@@ -76,52 +70,38 @@ async function endNamespace(init: number, startTime: string | undefined): Promis
   }
 }
 
-export async function startConfined(launch: Launch): Promise<Confined> {
-  const files = Object.entries(launch.files);
-  const options = [
-    ...launch.options,
-    ...files.flatMap(([path], index) => ['--ro-bind-data', String(FIRST_FILE + index), path]),
+export async function startConfined({ options, files, ...launch }: Launch): Promise<Confined> {
+  // bwrap reads the whole mount table for each mount, so a file is copied unless it must cover another.
+  const own = Object.keys(files).filter((path) => path in IDENTITY);
+  const covering = Object.keys(files).filter((path) => !(path in IDENTITY));
+  const copies = filesInEtc();
+  const descriptorOf = (path: string): string =>
+    String(FIRST_FILE + [...Object.keys(files), ...copies].indexOf(path));
+  const all = [
+    ...[...own, ...copies].flatMap((path) => ['--perms', '0644', '--file', descriptorOf(path), path]),
+    ...options,
+    ...covering.flatMap((path) => ['--ro-bind-data', descriptorOf(path), path]),
     ...['--remount-ro', '/', '--info-fd', String(INFO)],
   ];
-  for (const argument of [...options, ...launch.command]) refuseUnfit(argument);
-  const [stdout, stderr, services] = await Promise.all([openPipe(), openPipe(), openPipe()]);
-  const stdin = openInput(launch.stdin);
-  const feeds = [`${options.join('\0')}\0`, ...files.map(([, content]) => content)];
-  const stdio: (number | 'pipe')[] = [stdin, stdout.writer, stderr.writer, 'pipe', services.writer, 'pipe'];
-  stdio.push(...feeds.map(() => 'pipe' as const));
-  for (const stray of strayDescriptors()) stdio[stray] ??= stdin;
-  let child: ChildProcess;
-  try {
-    child = spawn(launch.program, ['--args', String(OPTIONS), ...launch.command], {
-      // The sandbox can read its first process's environment.
-      env: {},
-      // Ctrl-C in the worker's terminal must not look like the command's own failure.
-      detached: true,
-      stdio: Array.from(stdio, (entry) => entry ?? 'ignore'),
-    });
-  } finally {
-    for (const descriptor of [stdin, stdout.writer, stderr.writer, services.writer]) closeSync(descriptor);
-  }
-  tieToWorker(child);
-  await once(child, 'spawn');
-  for (const [index, feed] of feeds.entries())
-    channel(child, OPTIONS + index)
-      .end(feed)
+  for (const argument of [...all, ...launch.command]) refuseUnfit(argument);
+  return withStandby({ ...launch, texts: Object.values(files), copies }, ({ child, ...outputs }) => {
+    tieToWorker(child);
+    channel(child, OPTIONS)
+      .end(`${all.join('\0')}\0`)
       .resume();
-  const first = text(channel(child, INFO))
-    .then((info) => Info.parse(JSON.parse(info))['child-pid'])
-    .then((pid) => ({ pid, startTime: startTimeOf(pid) }))
-    .catch(() => undefined);
-  return {
-    stdout: stdout.reader,
-    stderr: stderr.reader,
-    services: services.reader,
-    control: channel(child, CONTROL),
-    inspect: first.then((init) => init && ((limits) => findBreach(init.pid, limits))),
-    exited: exitStatus(child),
-    end: async () => {
-      const init = await first;
-      if (init) await endNamespace(init.pid, init.startTime);
-    },
-  };
+    const first = text(channel(child, INFO))
+      .then((info) => Info.parse(JSON.parse(info))['child-pid'])
+      .then((pid) => ({ pid, startTime: startTimeOf(pid) }))
+      .catch(() => undefined);
+    return {
+      ...outputs,
+      control: channel(child, CONTROL),
+      inspect: first.then((init) => init && ((limits) => findBreach(init.pid, limits))),
+      exited: exitStatus(child),
+      end: async () => {
+        const init = await first;
+        if (init) await endNamespace(init.pid, init.startTime);
+      },
+    };
+  });
 }

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { Outage } from '#core/errors';
-import { type Access, isWithin, outermost, SYSTEM_FOLDERS } from './access';
+import { type Access, isWithin, outermost, SYSTEM_FOLDERS, textOf } from './access';
 import { HOME, type Mount, type SandboxRequest } from './types';
 
 /** Named one by one: a sandbox that root starts could read every key and password in /etc. */
@@ -32,6 +32,14 @@ export function neededInEtc(): string[] {
     .filter(existsSync);
 }
 
+let etcFiles: string[] | undefined;
+
+/** Those of them that are files, and that the worker may read. */
+export function filesInEtc(): string[] {
+  etcFiles ??= neededInEtc().filter((path) => textOf(path) !== '');
+  return etcFiles.filter(existsSync);
+}
+
 let system: string[] | undefined;
 
 function systemArguments(): string[] {
@@ -39,7 +47,9 @@ function systemArguments(): string[] {
     ...SYSTEM_FOLDERS.filter(existsSync).flatMap((folder) =>
       lstatSync(folder).isSymbolicLink() ? ['--symlink', readlinkSync(folder), folder] : readable(folder),
     ),
-    ...neededInEtc().flatMap(readable),
+    ...neededInEtc()
+      .filter((path) => statSync(path).isDirectory())
+      .flatMap(readable),
     // Numerical libraries size their thread pools from it.
     ...readable('/sys/devices/system/cpu'),
     ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],

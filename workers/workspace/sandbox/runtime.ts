@@ -12,11 +12,12 @@ import { quote } from '@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js';
 import { Outage } from '#core/errors';
 import { remove, statInside } from '../disk';
 import { findBubblewrap } from './bubblewrap';
-import { type Confined, channel, exitStatus, refuseUnfit } from './confined';
+import { type Confined, exitStatus, refuseUnfit } from './confined';
 import { tieToWorker } from './guard';
 import { openInput, strayDescriptors } from './pipes';
 import { followFamily } from './process-family';
 import { type FileView, layOut } from './runtime-files';
+import { channel } from './standby';
 import { CHECKOUT, type Plan } from './types';
 
 const [CONTROL, SERVICES, SCRIPT] = [3, 4, 5];
