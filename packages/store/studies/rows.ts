@@ -25,11 +25,13 @@ type JsonColumns = {
   timings: Timings;
 };
 
+export const SEARCH_COLUMNS = { search: true, kept: true } as const;
+
 /** A study without the search's state, which only a transition reads. */
-export type StudyRow = Omit<Study, keyof JsonColumns | 'search'> & JsonColumns;
+export type StudyRow = Omit<Study, keyof JsonColumns | keyof typeof SEARCH_COLUMNS> & JsonColumns;
 
 export const STUDY_COLUMNS = identifiers(
-  Object.keys(Prisma.StudyScalarFieldEnum).filter((name) => name !== 'search'),
+  Object.keys(Prisma.StudyScalarFieldEnum).filter((name) => !(name in SEARCH_COLUMNS)),
 );
 
 /** `prepare` freezes the target and runs setup; the search starts after it. */
@@ -40,7 +42,7 @@ export function noSuchStudy(id: string): NotFound {
 }
 
 export async function readStudy(db: Transaction, id: string): Promise<StudyRow> {
-  const study = await db.study.findUnique({ where: { id }, omit: { search: true } });
+  const study = await db.study.findUnique({ where: { id }, omit: SEARCH_COLUMNS });
   if (!study) throw noSuchStudy(id);
   return study as unknown as StudyRow;
 }

@@ -72,7 +72,10 @@ function writing(id: string, { study, candidates, steps }: Unsaved): Prisma.Sql 
   return prepared`WITH ${Prisma.join(writes)} ${announcement({ kind: 'study', id })}`;
 }
 
-function openTurn(tx: Transaction, study: Locked, queue: number[]): Turn {
+type LockedRow = StudyRow & { search: Omit<SearchState, 'kept'> | null; kept: string };
+
+function openTurn(tx: Transaction, { search, kept, ...row }: LockedRow, queue: number[]): Turn {
+  const study: Locked = { ...row, search: search && { ...search, kept: JSON.parse(kept) } };
   const { id, revision } = study;
   const nothing = (): Unsaved => ({ study: { revision }, candidates: {}, steps: [] });
   let unsaved = nothing();
@@ -81,6 +84,14 @@ function openTurn(tx: Transaction, study: Locked, queue: number[]): Turn {
     set(changes) {
       Object.assign(study, changes);
       Object.assign(unsaved.study, changes);
+      if (!changes.search) return;
+      const text = JSON.stringify(changes.search.kept);
+      Object.assign(
+        unsaved.study,
+        { search: { ...changes.search, kept: undefined } },
+        text !== kept && { kept: text },
+      );
+      kept = text;
     },
     setCandidate(number, changes) {
       const given = Object.entries(changes).filter(([, value]) => value !== undefined);
@@ -105,11 +116,12 @@ export async function transition<Result>(
 ): Promise<Result> {
   const queue: number[] = [];
   const result = await store.db.$transaction(async (tx) => {
-    const [study] = await tx.$queryRaw<Locked[]>(prepared`
-      UPDATE "Study" SET revision = revision + 1, ${TICK} WHERE id = ${id} RETURNING search, ${STUDY_COLUMNS}`);
-    if (!study) throw noSuchStudy(id);
-    const { status, halt } = study;
-    const turn = openTurn(tx, study, queue);
+    const [row] = await tx.$queryRaw<LockedRow[]>(prepared`
+      UPDATE "Study" SET revision = revision + 1, ${TICK} WHERE id = ${id} RETURNING search, kept, ${STUDY_COLUMNS}`);
+    if (!row) throw noSuchStudy(id);
+    const { status, halt } = row;
+    const turn = openTurn(tx, row, queue);
+    const { study } = turn;
     const outcome = await change(turn);
     await turn.save();
     const asksAnew = study.halt?.kind === 'review' && study.halt.message !== halt?.message;

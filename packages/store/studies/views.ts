@@ -11,7 +11,7 @@ import { splitsOf } from '../items/views';
 import { connectedWorkers } from '../workers';
 import { awaitedCandidates } from './offers';
 import { candidatesInPatch } from './reviews';
-import { readStudy, type StepBody, type StudyRow } from './rows';
+import { readStudy, SEARCH_COLUMNS, type StepBody, type StudyRow } from './rows';
 
 const CURVE_POINTS = 40;
 const MEASUREMENTS_SHOWN = 50;
@@ -78,7 +78,7 @@ export async function listStudies(db: Database): Promise<StudyListing[]> {
   const [studies, keeps] = await Promise.all([
     db.study.findMany({
       where: { promotionId: null },
-      omit: { search: true, base: true, start: true, comparison: true },
+      omit: { ...SEARCH_COLUMNS, base: true, start: true, comparison: true },
       orderBy: { createdAt: 'desc' },
     }),
     db.$queryRaw<{ id: string; scores: number[] | null; undecided: number[] | null; withheld: number }[]>`

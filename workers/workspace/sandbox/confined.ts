@@ -10,7 +10,7 @@ import { textOf } from './access';
 import { tieToWorker } from './guard';
 import { findBreach, type Inspect } from './limits';
 import { filesInEtc, IDENTITY } from './mounts';
-import { CONTROL, channel, FIRST_FILE, INFO, OPTIONS, withStandby } from './standby';
+import { CONTROL, channel, FIRST_FILE, INFO, launch } from './standby';
 
 export type Launch = {
   program: string;
@@ -70,7 +70,7 @@ async function endNamespace(init: number, startTime: string | undefined): Promis
   }
 }
 
-export async function startConfined({ options, files, ...launch }: Launch): Promise<Confined> {
+export async function startConfined({ options, files, ...shape }: Launch): Promise<Confined> {
   // bwrap reads the whole mount table for each mount, so a file is copied unless it must cover another.
   const own = Object.keys(files).filter((path) => path in IDENTITY);
   const covering = Object.keys(files).filter((path) => !(path in IDENTITY));
@@ -83,25 +83,21 @@ export async function startConfined({ options, files, ...launch }: Launch): Prom
     ...covering.flatMap((path) => ['--ro-bind-data', descriptorOf(path), path]),
     ...['--remount-ro', '/', '--info-fd', String(INFO)],
   ];
-  for (const argument of [...all, ...launch.command]) refuseUnfit(argument);
-  return withStandby({ ...launch, texts: Object.values(files), copies }, ({ child, ...outputs }) => {
-    tieToWorker(child);
-    channel(child, OPTIONS)
-      .end(`${all.join('\0')}\0`)
-      .resume();
-    const first = text(channel(child, INFO))
-      .then((info) => Info.parse(JSON.parse(info))['child-pid'])
-      .then((pid) => ({ pid, startTime: startTimeOf(pid) }))
-      .catch(() => undefined);
-    return {
-      ...outputs,
-      control: channel(child, CONTROL),
-      inspect: first.then((init) => init && ((limits) => findBreach(init.pid, limits))),
-      exited: exitStatus(child),
-      end: async () => {
-        const init = await first;
-        if (init) await endNamespace(init.pid, init.startTime);
-      },
-    };
-  });
+  for (const argument of [...all, ...shape.command]) refuseUnfit(argument);
+  const { child, ...outputs } = await launch({ ...shape, texts: Object.values(files), copies }, all);
+  tieToWorker(child);
+  const first = text(channel(child, INFO))
+    .then((info) => Info.parse(JSON.parse(info))['child-pid'])
+    .then((pid) => ({ pid, startTime: startTimeOf(pid) }))
+    .catch(() => undefined);
+  return {
+    ...outputs,
+    control: channel(child, CONTROL),
+    inspect: first.then((init) => init && ((limits) => findBreach(init.pid, limits))),
+    exited: exitStatus(child),
+    end: async () => {
+      const init = await first;
+      if (init) await endNamespace(init.pid, init.startTime);
+    },
+  };
 }

@@ -3,11 +3,12 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import type { Duplex, Readable } from 'node:stream';
-import { setImmediate } from 'node:timers/promises';
+import { finished } from 'node:stream/promises';
 import { LRUCache } from 'lru-cache';
 import { openInput, openPipe, strayDescriptors } from './pipes';
 
-export const [CONTROL, INFO, OPTIONS, FIRST_FILE] = [3, 5, 6, 7];
+export const [CONTROL, INFO, FIRST_FILE] = [3, 5, 7];
+const OPTIONS = 6;
 
 /** What must be known to spawn one. The descriptors from FIRST_FILE on give the `texts`, then the files in `copies`. */
 export type Shape = { program: string; command: string[]; texts: string[]; copies: string[]; stdin?: string };
@@ -70,27 +71,24 @@ const recent = new LRUCache<string, { spare?: Promise<Standby | undefined> }>({
 });
 
 /**
- * Gives `start` a standby. Forking the worker takes as long as bwrap's mounts do,
+ * A running bwrap. Forking the worker takes as long as bwrap's mounts do,
  * so for a command that comes in quick succession the next fork is made during those.
  */
-export async function withStandby<Result>(
-  shape: Shape,
-  start: (standby: Standby) => Result,
-): Promise<Result> {
-  if (shape.stdin) return start(await spawnStandby(shape));
-  const key = JSON.stringify(shape);
-  const last = recent.get(key);
+export async function launch(shape: Shape, options: string[]): Promise<Standby> {
+  const key = shape.stdin ? undefined : JSON.stringify(shape);
+  const last = key ? recent.get(key) : undefined;
   const taken = last?.spare;
   delete last?.spare;
   const spare = await taken;
   const isAlive = spare?.child.exitCode === null && spare.child.signalCode === null;
-  const result = start(isAlive ? spare : await spawnStandby(shape));
-  recent.set(key, {
-    spare:
-      last &&
-      setImmediate()
-        .then(() => spawnStandby(shape))
-        .catch(() => undefined),
-  });
-  return result;
+  const standby = isAlive ? spare : await spawnStandby(shape);
+  const told = finished(
+    channel(standby.child, OPTIONS)
+      .end(`${options.join('\0')}\0`)
+      .resume(),
+    { readable: false },
+  );
+  const next = told.then(() => last && spawnStandby(shape)).catch(() => undefined);
+  if (key) recent.set(key, { spare: next });
+  return standby;
 }

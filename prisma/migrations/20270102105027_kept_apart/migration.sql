@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "Study" ADD COLUMN     "kept" TEXT NOT NULL DEFAULT '[]',
+ALTER COLUMN "search" SET DATA TYPE JSON;
