@@ -62,6 +62,9 @@ const PARTS: Part[] = [
         outdir: 'dist/cli',
         bundle: true,
         splitting: true,
+        // V8 keeps the source in memory, at two bytes a character if a comment has one that is not ASCII.
+        minifyWhitespace: true,
+        lineLimit: 200,
         format: 'esm',
         platform: 'node',
         target: 'node20',

@@ -5,6 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Outage, Refusal } from '#core/errors';
 import { log } from '#store/log';
 import { instanceSecret, ownerToken, packaged } from '../home';
+import { LEAN_FLAGS } from './lean';
 
 export type Address = { host: string; port: number };
 
@@ -14,9 +15,6 @@ const RESTART_MS = 1000;
 
 /** Ends the server with its parent, however that ends. */
 const TIED = 'data:text/javascript,process.on("disconnect", () => process.exit())';
-
-/** V8 lets its heap grow to four times what is in use, which a large upload would turn into hundreds of megabytes. */
-const LEAN = '--heap-growing-percent=30';
 
 export function dashboardAddress(): Address {
   return { host: process.env.BELAY_HOST || '127.0.0.1', port: Number(process.env.PORT || DEFAULT_PORT) };
@@ -39,7 +37,7 @@ export async function checkAddress({ host, port }: Address): Promise<void> {
 }
 
 function spawnDashboard({ host, port }: Address, databaseUrl: string): ChildProcess {
-  return spawn(process.execPath, [LEAN, '--import', TIED, packaged('dist/web/apps/web/server.js')], {
+  return spawn(process.execPath, [...LEAN_FLAGS, '--import', TIED, packaged('dist/web/apps/web/server.js')], {
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     detached: true,
     env: {

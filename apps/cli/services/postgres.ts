@@ -65,6 +65,13 @@ export async function startPostgres(
     'listen_addresses=127.0.0.1',
     'unix_socket_directories=',
     'max_connections=400',
+    // The system caches the files as well, and gives that memory back when it is needed.
+    'shared_buffers=32MB',
+    'wal_buffers=4MB',
+    'random_page_cost=1.1',
+    // Without these, four processes fewer.
+    'io_method=sync',
+    'max_logical_replication_workers=0',
   ];
   const args = ['-D', join(folder, 'data'), ...[...options, ...settings].flatMap((option) => ['-c', option])];
   const child = spawn(...launcher(join(bin, 'postgres'), args), {

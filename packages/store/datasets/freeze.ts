@@ -6,7 +6,7 @@ import type { DatasetSpec } from '#core/study/dataset';
 import type { Transaction } from '../database';
 import { Prisma } from '../generated/client';
 import type { Store } from '../store';
-import { batches, lockDataset, parseItems, readItems, readVersion } from './rows';
+import { batches, lockDataset, readItems, readVersion } from './rows';
 import { LIKENESS_LENGTH } from './versions';
 
 const DEFAULT_REPEATS = 3;
@@ -116,13 +116,13 @@ export async function itemsAt(
   positions: number[],
 ): Promise<Item[]> {
   // The slice unpacks the stored array once, and not for each position.
-  const rows = await db.$queryRaw<{ body: string }[]>`
-    SELECT body FROM unnest(${positions}::int[]) WITH ORDINALITY AS wanted(at, place)
-    JOIN "DatasetItem" ON id = (SELECT ${Prisma.raw(split)}[:] FROM "StudyDataset" WHERE "studyId" = ${studyId})[at + 1]
-    ORDER BY place`;
-  if (rows.length !== positions.length)
+  const [{ ids }] = await db.$queryRaw<[{ ids: number[] }]>`
+    SELECT to_json(ARRAY(SELECT (SELECT ${Prisma.raw(split)}[:] FROM "StudyDataset" WHERE "studyId" = ${studyId})[at + 1]
+      FROM unnest(${positions}::int[]) WITH ORDINALITY AS wanted(at, place) ORDER BY place)) AS ids`;
+  const items = await readItems(db, ids);
+  if (items.length !== positions.length)
     throw new Error(`Study ${studyId} lacks some of these ${split} items.`);
-  return parseItems(rows);
+  return items;
 }
 
 /** A few of the fit items that a study would get now, to try an evaluator on. */

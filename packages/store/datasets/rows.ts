@@ -35,13 +35,20 @@ export async function readVersion(db: Transaction, name: string, version?: numbe
   throw new NotFound(`The dataset "${name}" has no version ${version}.`);
 }
 
-export function parseItems(rows: { body: string }[]): Item[] {
-  return rows.map(({ body }) => JSON.parse(body));
+/**
+ * The items with these ids, in order, as JSON Lines. Each is looked up by its key: a join would read the
+ * whole table for each batch.
+ */
+export async function itemLines(db: Transaction, ids: number[]): Promise<string> {
+  const [{ lines }] = await db.$queryRaw<[{ lines: string | null }]>`
+    SELECT string_agg((SELECT body FROM "DatasetItem" WHERE id = wanted.id) || E'\\n', '' ORDER BY place) AS lines
+    FROM unnest(${ids}::int[]) WITH ORDINALITY AS wanted(id, place)`;
+  return lines ?? '';
 }
 
 export async function readItems(db: Transaction, ids: number[]): Promise<Item[]> {
-  return parseItems(
-    await db.$queryRaw`SELECT body FROM unnest(${ids}::int[]) WITH ORDINALITY AS wanted(id, place)
-      JOIN "DatasetItem" USING (id) ORDER BY place`,
-  );
+  return (await itemLines(db, ids))
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
 }

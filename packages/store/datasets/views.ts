@@ -3,7 +3,7 @@ import type { DatasetSpec } from '#core/study/dataset';
 import type { ItemPage, SplitPreview, VersionListing } from '#core/views/dataset';
 import type { Database } from '../database';
 import { planSplits } from './freeze';
-import { batches, noSuchDataset, readItems, readVersion } from './rows';
+import { batches, itemLines, noSuchDataset, readItems, readVersion } from './rows';
 
 async function listings(db: Database, name?: string): Promise<VersionListing[]> {
   const rows = await db.datasetVersion.findMany({
@@ -70,9 +70,7 @@ export async function downloadDataset(
     async pull(stream) {
       const { done, value } = pending.next();
       if (done) return stream.close();
-      stream.enqueue(
-        Buffer.from((await readItems(db, value)).map((item) => `${JSON.stringify(item)}\n`).join('')),
-      );
+      stream.enqueue(Buffer.from(await itemLines(db, value)));
     },
   });
 }

@@ -14,6 +14,7 @@ import type { Extension, ForkInput, Leg } from '#core/views/steering';
 import { type Database, json } from '../database';
 import { ask } from '../errands';
 import type { Store } from '../store';
+import { allRows } from '../studies/candidate-rows';
 import { createStudy } from '../studies/control';
 import { readStudy, refuseImported, type StudyRow } from '../studies/rows';
 import { transition } from '../studies/transition';
@@ -132,15 +133,14 @@ export async function ancestry(db: Database, id: string): Promise<StudyRow[]> {
 export async function joinedCurve(db: Database, id: string): Promise<Leg[]> {
   const line = await ancestry(db, id);
   return Promise.all(
-    line.map(async ({ id, name, spec, start, progress }, at) => {
+    line.map(async (study, at) => {
+      const { id, name, spec, start, progress } = study;
       const forked = line[at + 1]?.start?.fork?.changes.map(originOf);
       const onLine = new Set([0, ...(forked ?? progress.patch.map(originOf))]);
-      const rows = await db.candidate.findMany({
-        where: { studyId: id, number: { gte: 0, lte: forked && Math.max(0, ...forked) } },
-        select: { number: true, score: true },
-        orderBy: { number: 'asc' },
-      });
-      const candidates = rows.map((row) => ({ ...row, onLine: onLine.has(row.number) }));
+      const last = forked ? Math.max(0, ...forked) : Infinity;
+      const candidates = (await allRows(db, study))
+        .filter(({ number }) => number <= last)
+        .map(({ number, score }) => ({ number, score, onLine: onLine.has(number) }));
       return { id, name, metric: scoreName(spec.objective), differs: start?.fork?.differs ?? [], candidates };
     }),
   );

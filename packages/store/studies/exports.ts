@@ -6,6 +6,8 @@ import { studyToYaml } from '#core/study/file';
 import { scoreName } from '#core/study/objective';
 import type { ExportFormat } from '#core/views/study';
 import { ask } from '../errands';
+import { type Candidate, Prisma } from '../generated/client';
+import { jsonRows } from '../json-rows';
 import type { Store } from '../store';
 import { readStudy, refuseImported, type StudyRow } from './rows';
 import { studyResult } from './views';
@@ -39,11 +41,13 @@ export async function compareCandidates(
 }
 
 async function resultsTsv(store: Store, { id, spec, base }: StudyRow): Promise<string> {
-  const candidates = await store.db.candidate.findMany({
-    where: { studyId: id, OR: [{ number: 0 }, { verdict: { not: null } }] },
-    select: { number: true, treeHash: true, score: true, verdict: true, hypothesis: true },
-    orderBy: { number: 'asc' },
-  });
+  const candidates = await jsonRows<
+    Pick<Candidate, 'number' | 'treeHash' | 'score' | 'verdict' | 'hypothesis'>
+  >(
+    store.db,
+    Prisma.sql`SELECT number, "treeHash", score, verdict, hypothesis FROM "Candidate"
+      WHERE "studyId" = ${id} AND (number = 0 OR verdict IS NOT NULL) ORDER BY number`,
+  );
   return writeResultsTsv(
     scoreName(spec.objective),
     candidates.map(({ number, treeHash, score, verdict, hypothesis }) => ({

@@ -1,54 +1,44 @@
-import { NotFound } from '#core/errors';
 import { count } from '#core/format';
-import { type Metrics, scoreName } from '#core/study/objective';
+import { scoreName } from '#core/study/objective';
 import { stopRules } from '#core/study/stop';
-import { originOf } from '#core/tree/versions';
-import type { CandidateDetail, CandidateRow, Selection } from '#core/views/candidate';
 import type { StudyListing, StudyResult, StudySummary, StudyUpdate } from '#core/views/study';
 import type { Database } from '../database';
-import type { Prisma } from '../generated/client';
+import { Prisma } from '../generated/client';
 import { splitsOf } from '../items/views';
+import { jsonRows } from '../json-rows';
+import { sharedRead } from '../shared-read';
 import { connectedWorkers } from '../workers';
+import { allRows, changedRows } from './candidate-rows';
 import { awaitedCandidates } from './offers';
 import { candidatesInPatch } from './reviews';
-import { readStudy, SEARCH_COLUMNS, type StepBody, type StudyRow } from './rows';
+import { readStudy, type StepBody, type StudyRow } from './rows';
 
 const CURVE_POINTS = 40;
-const MEASUREMENTS_SHOWN = 50;
 
-const ROW = {
-  number: true,
-  hypothesis: true,
-  verdict: true,
-  reason: true,
-  score: true,
-  provisional: true,
-  blocked: true,
-  flags: true,
-  added: true,
-  removed: true,
-  pricing: true,
-  decision: true,
-  selection: true,
-  programVersion: true,
-  createdAt: true,
-} satisfies Prisma.CandidateSelect;
+type Summarised = Pick<
+  StudyRow,
+  | 'id'
+  | 'name'
+  | 'status'
+  | 'halt'
+  | 'archived'
+  | 'imported'
+  | 'progress'
+  | 'notes'
+  | 'proposals'
+  | 'usd'
+  | 'tokens'
+  | 'unpriced'
+  | 'runningMs'
+> & { spec: Pick<StudyRow['spec'], 'objective'>; createdAt: Date | string };
 
-function toRow(row: Prisma.CandidateGetPayload<{ select: typeof ROW }>): CandidateRow {
-  return { ...row, createdAt: row.createdAt.toISOString() } as CandidateRow;
-}
-
-async function readRows(db: Database, where: Prisma.CandidateWhereInput): Promise<CandidateRow[]> {
-  return (await db.candidate.findMany({ where, select: ROW, orderBy: { number: 'asc' } })).map(toRow);
-}
-
-function summarise(study: StudyRow, awaited: Map<string, number[]>): StudySummary {
+function summarise(study: Summarised, awaited: Map<string, number[]>): StudySummary {
   const { id, name, status, halt, spec, progress, proposals, usd, tokens, unpriced } = study;
   const { baseline = progress.baseline, ...final } = progress.final ?? {};
   return {
     id,
     name,
-    createdAt: study.createdAt.toISOString(),
+    createdAt: new Date(study.createdAt).toISOString(),
     status,
     archived: study.archived,
     imported: study.imported,
@@ -74,42 +64,46 @@ function summarise(study: StudyRow, awaited: Map<string, number[]>): StudySummar
   };
 }
 
-export async function listStudies(db: Database): Promise<StudyListing[]> {
-  const [studies, keeps] = await Promise.all([
-    db.study.findMany({
-      where: { promotionId: null },
-      omit: { ...SEARCH_COLUMNS, base: true, start: true, comparison: true },
-      orderBy: { createdAt: 'desc' },
-    }),
-    db.$queryRaw<{ id: string; scores: number[] | null; undecided: number[] | null; withheld: number }[]>`
-      SELECT "studyId" AS id, 
-        array_agg(score ORDER BY number) FILTER (WHERE flags = '[]' OR decision = 'approve') AS scores,
-        count(*) FILTER (WHERE flags <> '[]' AND decision IS NULL)::int AS withheld,
-        array_agg(number) FILTER (WHERE decision IS NULL) AS undecided
-      FROM "Candidate" WHERE verdict = 'keep' AND score IS NOT NULL GROUP BY "studyId"`,
-  ]);
+/** Of a study's scored keeps: those that count as a best, those that wait for a person, and the unreviewed. */
+type Keeps = { scores: number[] | null; withheld: number; undecided: number[] | null };
+
+async function readListings(db: Database): Promise<StudyListing[]> {
+  const studies = await jsonRows<Summarised & Keeps>(
+    db,
+    Prisma.sql`SELECT id, name, status, halt, archived, imported, progress, notes, proposals, usd, tokens, unpriced,
+        "runningMs", "createdAt", json_build_object('objective', spec->'objective') AS spec, keeps.*
+      FROM "Study", LATERAL (
+        SELECT array_agg(score ORDER BY number) FILTER (WHERE flags = '[]' OR decision = 'approve') AS scores,
+          count(*) FILTER (WHERE flags <> '[]' AND decision IS NULL) AS withheld,
+          array_agg(number) FILTER (WHERE decision IS NULL) AS undecided
+        FROM "Candidate" WHERE "studyId" = id AND verdict = 'keep' AND score IS NOT NULL) keeps
+      WHERE "promotionId" IS NULL ORDER BY "createdAt" DESC`,
+  );
   const awaited = await awaitedCandidates(db);
-  const keepsOf = new Map(keeps.map((row) => [row.id, row]));
-  return (studies as unknown as StudyRow[]).map((study) => {
+  return studies.map((study) => {
     const { baseline, patch, waiting = [] } = study.progress;
-    const scores = baseline === null ? [] : [baseline, ...(keepsOf.get(study.id)?.scores ?? [])];
+    const scores = baseline === null ? [] : [baseline, ...(study.scores ?? [])];
     const stride = Math.ceil(scores.length / CURVE_POINTS);
-    const undecided = new Set(keepsOf.get(study.id)?.undecided);
+    const undecided = new Set(study.undecided);
     return {
       ...summarise(study, awaited),
       curve: scores.filter((_, at) => at % stride === 0 || at === scores.length - 1),
       toReview:
         patch.filter((number) => undecided.has(number)).length +
-        (keepsOf.get(study.id)?.withheld ?? 0) +
+        study.withheld +
         waiting.filter((number) => !undecided.has(number)).length,
     };
   });
 }
 
+export function listStudies(db: Database): Promise<StudyListing[]> {
+  return sharedRead(db, 'studies', () => readListings(db));
+}
+
 export async function studyResult(db: Database, id: string): Promise<StudyResult> {
   const study = await readStudy(db, id);
   const patch = new Set(candidatesInPatch(study));
-  const rows = await readRows(db, { studyId: id, number: { gt: 0 } });
+  const rows = (await allRows(db, study)).filter(({ number }) => number > 0);
   return {
     ...summarise(study, await awaitedCandidates(db, id)),
     splits: study.items ? await splitsOf(db, study) : undefined,
@@ -142,10 +136,10 @@ function labelOf(step: StepBody, awaited: number[]): string {
 }
 
 /** The study is read first, so a change that lands meanwhile is sent again rather than missed. */
-export async function studyUpdate(db: Database, id: string, since: number): Promise<StudyUpdate> {
+async function readUpdate(db: Database, id: string, since: number): Promise<StudyUpdate> {
   const study = await readStudy(db, id);
   const [candidates, steps, workers] = await Promise.all([
-    readRows(db, { studyId: id, revision: { gt: since }, number: { gte: 0 } }),
+    since === 0 ? allRows(db, study) : changedRows(db, id, since),
     db.step.findMany({ where: { studyId: id }, orderBy: { number: 'asc' } }),
     connectedWorkers(db),
   ]);
@@ -170,58 +164,7 @@ export async function studyUpdate(db: Database, id: string, since: number): Prom
   };
 }
 
-export async function candidateDetail(
-  db: Database,
-  studyId: string,
-  number: number,
-): Promise<CandidateDetail> {
-  const study = await readStudy(db, studyId);
-  const found = await db.candidate.findFirst({
-    where: { studyId, number },
-    select: {
-      ...ROW,
-      parent: true,
-      diff: true,
-      metrics: true,
-      brief: true,
-      reply: true,
-      reviews: { orderBy: { id: 'asc' } },
-    },
-  });
-  if (!found) throw new NotFound(`This study has no candidate ${number}.`);
-  const { parent: lineage, diff, metrics, brief, reply, reviews, ...row } = found;
-  const { selection } = toRow(row);
-  const [version, parent, measurements] = await Promise.all([
-    selection &&
-      db.candidate.findFirst({ where: { studyId, number: selection.version }, select: { diff: true } }),
-    db.candidate.findFirst({
-      where: { studyId, number: originOf(lineage.at(-1) ?? 0) },
-      select: { number: true, score: true, metrics: true },
-    }),
-    db.measurement.findMany({
-      where: { studyId, candidate: number },
-      orderBy: { id: 'asc' },
-      take: MEASUREMENTS_SHOWN,
-    }),
-  ]);
-  return {
-    ...toRow(row),
-    inPatch: candidatesInPatch(study).includes(number),
-    diff,
-    selectionDiff: version?.diff ?? null,
-    metrics: metrics as Metrics,
-    parent: number === 0 ? null : (parent as CandidateDetail['parent']),
-    brief,
-    reply,
-    measurements: measurements.map(({ id, source, run, phase, split, seed, metrics, failure, log, ms }) => ({
-      ...{ id, source, phase, split, seed, failure, log, ms },
-      isCheck: run === null,
-      metrics: metrics as Metrics,
-    })),
-    reviews: reviews.map(({ decision, selection, comment, by, createdAt }) => ({
-      selection: selection as Selection | null,
-      ...{ decision, comment, by },
-      createdAt: createdAt.toISOString(),
-    })),
-  };
+/** Every open dashboard asks this after each event. */
+export function studyUpdate(db: Database, id: string, since: number): Promise<StudyUpdate> {
+  return sharedRead(db, `update ${since} ${id}`, () => readUpdate(db, id, since));
 }

@@ -1,7 +1,7 @@
 import { z } from '@hono/zod-openapi';
 import { CandidateDetail } from '#core/views/candidate';
+import { candidateDetail } from '#store/studies/candidate-detail';
 import { compareCandidates } from '#store/studies/exports';
-import { candidateDetail } from '#store/studies/views';
 import { guarded, returns, routes } from '../route';
 import { Counter, StudyId } from './studies';
 

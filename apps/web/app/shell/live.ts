@@ -1,18 +1,21 @@
-import type { QueryClient, QueryKey } from '@tanstack/react-query';
+import type { QueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { StoreEvent } from '#store/events';
 import { isOfDeletedStudy } from '../studies/use-study';
 
-const THROTTLE_MS = 300;
+/** Between two reads. The list of all studies costs the server more, and is not watched as closely. */
+const PAUSE_MS = { study: 100, studies: 500 };
+
+type Stale = [keyof typeof PAUSE_MS, ...string[]];
 
 /** Queries under ['studies'] and ['study', id] follow the server's events. */
-function staleAfter({ kind, id }: StoreEvent): QueryKey[] {
+function staleAfter({ kind, id }: StoreEvent): Stale[] {
   if (kind === 'log') return [['study', id, 'state']];
   return [['studies'], kind === 'study' ? ['study', id] : ['study']];
 }
 
 /** Reads a query again at once, and then at most once a pause for as long as events keep coming. */
-function throttledRefetch(client: QueryClient): (queryKey: QueryKey) => Promise<void> {
+function throttledRefetch(client: QueryClient): (queryKey: Stale) => Promise<void> {
   const wantedAgain = new Map<string, boolean>();
   return async (queryKey) => {
     const name = String(queryKey);
@@ -26,7 +29,7 @@ function throttledRefetch(client: QueryClient): (queryKey: QueryKey) => Promise<
         { queryKey, predicate: (query) => !isOfDeletedStudy(query) },
         { cancelRefetch: false },
       );
-      await new Promise((resolve) => setTimeout(resolve, THROTTLE_MS));
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS[queryKey[0]]));
     }
     wantedAgain.delete(name);
   };

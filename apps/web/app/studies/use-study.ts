@@ -1,6 +1,7 @@
 import { type QueryKey, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import type { StudySpec } from '#core/study/study';
 import type { CandidateDetail } from '#core/views/candidate';
+import { withChanges } from '#core/views/changes';
 import type { StudyUpdate } from '#core/views/study';
 import { api, read } from '../../ui/api';
 
@@ -31,10 +32,7 @@ export function useStudy(id: string): UseQueryResult<StudyUpdate> {
       const update = await read(
         api.studies[':id'].updates.$get({ param: { id }, query: { since: known?.revision ?? 0 } }),
       );
-      if (!known) return update;
-      if (update.candidates.length === 0) return { ...update, candidates: known.candidates };
-      const merged = new Map([...known.candidates, ...update.candidates].map((row) => [row.number, row]));
-      return { ...update, candidates: [...merged.values()].sort((a, b) => a.number - b.number) };
+      return { ...update, candidates: withChanges(known?.candidates ?? [], update.candidates) };
     },
     enabled: () => !deleted.has(id),
     structuralSharing: false,
