@@ -22,6 +22,8 @@ export default {
   typescript: { ignoreBuildErrors: true },
   images: { unoptimized: true },
   poweredByHeader: false,
+  // On loopback that only takes time, and anyone further off comes through a proxy, which can do it.
+  compress: false,
   // Pages that nobody opens then take no memory.
   experimental: { preloadEntriesOnStart: false },
   headers: () => [

@@ -1,6 +1,10 @@
 // How soon a verdict shows on many open dashboards.
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import type { ReadableStream } from 'node:stream/web';
 import type { Browser } from '@playwright/test';
 import { QueryClient, QueryObserver } from '@tanstack/react-query';
+import { updated } from '#core/views/changes';
 import type { StudyUpdate } from '#core/views/study';
 import { withClient } from '#store/database';
 import { followEvents } from '../../apps/web/app/shell/live';
@@ -27,31 +31,30 @@ async function follower(
   token: string,
   signal: AbortSignal,
 ): Promise<Map<string, number>> {
-  const get = (path: string): Promise<Response> =>
+  const get = (path: string, signal?: AbortSignal): Promise<Response> =>
     fetch(`${cluster.origin}/api/v1${path}`, { headers: { authorization: `Bearer ${token}` }, signal });
-  const seen = new Map<string, number>();
-  let since = 0;
-  async function queryFn(): Promise<number> {
-    const update: StudyUpdate = await (await get(`/studies/${id}/updates?since=${since}`)).json();
-    for (const { hypothesis, verdict } of since ? update.candidates : [])
-      if (verdict && !seen.has(hypothesis)) seen.set(hypothesis, Date.now());
-    since = update.revision;
-    return since;
-  }
   const client = new QueryClient();
-  const observer = new QueryObserver(client, { queryKey: ['study', id, 'state'], queryFn, retry: false });
-  observer.subscribe(() => {});
-  await observer.refetch({ throwOnError: true });
-  const onEvent = followEvents(client);
-  const events = new WritableStream<string>({
-    write(text) {
-      for (const [data] of text.matchAll(/\{.*\}/g)) onEvent(JSON.parse(data));
-    },
+  const queryKey = ['study', id, 'state'];
+  async function queryFn(): Promise<StudyUpdate> {
+    const known = (): StudyUpdate | undefined => client.getQueryData(queryKey);
+    const update: StudyUpdate = await (
+      await get(`/studies/${id}/updates?since=${known()?.revision ?? 0}`)
+    ).json();
+    // One process stands for many browsers, so it keeps only the latest rows for each.
+    return updated(known(), { ...update, candidates: update.candidates.slice(-VERDICTS) });
+  }
+  const seen = new Map<string, number>();
+  const observer = new QueryObserver(client, { queryKey, queryFn, retry: false, structuralSharing: false });
+  observer.subscribe(({ data }) => {
+    for (const { hypothesis, verdict } of data?.candidates ?? [])
+      if (verdict && !seen.has(hypothesis)) seen.set(hypothesis, Date.now());
   });
-  (await get('/events')).body
-    ?.pipeThrough(new TextDecoderStream())
-    .pipeTo(events)
-    .catch(() => {});
+  await observer.refetch({ throwOnError: true, cancelRefetch: false });
+  const onEvent = followEvents(client, id);
+  const { body } = await get(`/events?study=${id}`, signal);
+  createInterface({ input: Readable.fromWeb(body as ReadableStream) })
+    .on('line', (line) => line.startsWith('data: ') && onEvent(JSON.parse(line.slice('data: '.length))))
+    .on('error', () => {});
   return seen;
 }
 

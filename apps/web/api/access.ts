@@ -5,8 +5,8 @@ import type { Holder } from '#core/roles';
 import { sha256 } from '#store/blobs';
 import { tokenHolder } from '#store/tokens';
 import type { Instance } from './instance';
+import { LOOPBACK } from './origin';
 
-const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 const THIRTY_DAYS = 30 * 86_400;
 const WRONG_TOKENS_A_MINUTE = 20;
 /** No generated token is shorter. */
@@ -32,21 +32,6 @@ export function loginCookie({ publicUrl }: Instance, headers: Headers, token?: s
     maxAge: token ? THIRTY_DAYS : 0,
     secure: proxied && publicUrl?.startsWith('https:'),
   });
-}
-
-/** Why a request is not taken as meant for us, or null. This stops DNS rebinding and requests from other sites. */
-export function foreignness({ publicUrl }: Instance, headers: Headers): string | null {
-  const host = headers.get('host') ?? '';
-  const origin = headers.get('origin');
-  const outside = publicUrl ? new URL(publicUrl) : undefined;
-  const local = LOOPBACK.test(host);
-  if (!local && host !== outside?.host) {
-    return 'Belay does not answer to this host name. Set BELAY_URL to the address that people use.';
-  }
-  if (origin !== null && origin !== outside?.origin && !(local && origin === `http://${host}`)) {
-    return 'Belay takes no requests from other sites.';
-  }
-  return null;
 }
 
 /**

@@ -1,8 +1,8 @@
 import { HTTPException } from 'hono/http-exception';
 import { NotFound, Outage, Refusal } from '#core/errors';
 import { log } from '#store/log';
-import { foreignness } from './access';
 import { authorise, closedByDefault } from './guard';
+import { foreignness } from './origin';
 import { routes } from './route';
 import { candidates } from './routes/candidates';
 import { datasets } from './routes/datasets';
@@ -60,7 +60,7 @@ v1.get('/openapi.json', authorise('signIn'), (c) =>
 export const api = routes();
 
 api.use(async (c, next) => {
-  const refusal = foreignness(c.env, c.req.raw.headers);
+  const refusal = foreignness(c.env.publicUrl, c.req.raw.headers);
   if (refusal) throw new HTTPException(403, { message: refusal });
   await next();
   c.res.headers.set('X-Content-Type-Options', 'nosniff');

@@ -1,7 +1,7 @@
 import { HTTPException } from 'hono/http-exception';
 import { headers } from 'next/headers';
 import type { ReactNode } from 'react';
-import { foreignness, identify } from '../api/access';
+import { identify } from '../api/access';
 import { servingInstance } from '../api/serving';
 import { Shell } from './shell/shell';
 import { Gate, SignIn } from './shell/sign-in';
@@ -13,8 +13,6 @@ export const metadata = { icons: '/icon.svg' };
 async function Guarded({ children }: { children: ReactNode }): Promise<ReactNode> {
   const request = await headers();
   const instance = servingInstance();
-  const refusal = foreignness(instance, request);
-  if (refusal) return <Gate title="Wrong address">{refusal}</Gate>;
   const holder = await identify(instance, request).catch((error: unknown) => {
     if (error instanceof HTTPException) return error.message;
     throw error;

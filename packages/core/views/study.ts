@@ -104,6 +104,11 @@ export const StudyUpdate = StudySummary.extend({
 });
 export type StudyUpdate = z.infer<typeof StudyUpdate>;
 
+/** What the event stream sends. An `update` holds the candidates that changed after the revision `since`. */
+export type ServerEvent =
+  | { kind: 'study' | 'log' | 'all'; id: string }
+  | { kind: 'update'; id: string; since: number; update: StudyUpdate };
+
 /** What may change while a study runs. */
 export const Steering = StudySpec.pick({
   name: true,

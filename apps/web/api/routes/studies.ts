@@ -16,7 +16,9 @@ import { listStudies, studyResult, studyUpdate } from '#store/studies/views';
 import { DONE, guarded, returns, routes, takes } from '../route';
 
 export const StudyId = z.object({ id: z.string().max(100) });
-export const Counter = z.coerce.number<string | number>().int().min(0).max(2_147_483_647);
+/** The largest number that Postgres stores as an integer: nothing comes after it. */
+export const LATEST = 2 ** 31 - 1;
+export const Counter = z.coerce.number<string | number>().int().min(0).max(LATEST);
 
 const FILE_NAMES = {
   patch: 'belay.patch',

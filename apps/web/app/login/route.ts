@@ -1,12 +1,10 @@
 import { HTTPException } from 'hono/http-exception';
-import { foreignness, loginCookie, signIn } from '../../api/access';
+import { loginCookie, signIn } from '../../api/access';
 import { servingInstance } from '../../api/serving';
 
 /** The login link: trades the token in the address for a cookie, and leaves the address behind. */
 export async function GET({ url, headers }: Request): Promise<Response> {
   const instance = servingInstance();
-  const refusal = foreignness(instance, headers);
-  if (refusal) return new Response(refusal, { status: 403 });
   const token = new URL(url).searchParams.get('token') ?? '';
   try {
     const reply: HeadersInit = (await signIn(instance, token))

@@ -36,7 +36,8 @@ function createQueryClient(): QueryClient {
 
 export function Shell({ holder, children }: { holder: Holder; children: ReactNode }): ReactNode {
   const [client] = useState(createQueryClient);
-  const connected = useLive(client, may(holder.role, 'read'));
+  const [, watched] = /^\/studies\/(?!new\b)(\w+)/.exec(usePathname()) ?? [];
+  const connected = useLive(client, may(holder.role, 'read'), watched);
   const path = usePathname().replace(/^\/studies.*/, '/');
   const current = SECTIONS.findLast(({ href }) => path.startsWith(href));
   return (

@@ -1,7 +1,7 @@
 import { type QueryKey, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import type { StudySpec } from '#core/study/study';
 import type { CandidateDetail } from '#core/views/candidate';
-import { withChanges } from '#core/views/changes';
+import { updated } from '#core/views/changes';
 import type { StudyUpdate } from '#core/views/study';
 import { api, read } from '../../ui/api';
 
@@ -28,11 +28,11 @@ export function useStudy(id: string): UseQueryResult<StudyUpdate> {
   return useQuery({
     queryKey: ['study', id, 'state'],
     async queryFn({ client, queryKey }) {
-      const known = client.getQueryData<StudyUpdate>(queryKey);
-      const update = await read(
-        api.studies[':id'].updates.$get({ param: { id }, query: { since: known?.revision ?? 0 } }),
-      );
-      return { ...update, candidates: withChanges(known?.candidates ?? [], update.candidates) };
+      const known = (): StudyUpdate | undefined => client.getQueryData(queryKey);
+      const query = { since: known()?.revision ?? 0 };
+      const update = await read(api.studies[':id'].updates.$get({ param: { id }, query }));
+      // The event stream may have brought a later one meanwhile.
+      return updated(known(), update);
     },
     enabled: () => !deleted.has(id),
     structuralSharing: false,
