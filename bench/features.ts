@@ -21,8 +21,8 @@ import {
 import { fetched, launchBrowser, pageTime, timings } from './scale/timers';
 import { table } from './search/table';
 
-const USUAL: Size = { candidates: 200, gains: 10, items: 2000, studies: 20 };
-const TENFOLD: Size = { candidates: 2000, gains: 100, items: 20_000, studies: 200 };
+const USUAL: Size = { candidates: 200, gains: 5, items: 2000, studies: 20 };
+const TENFOLD: Size = { candidates: 2000, gains: 50, items: 20_000, studies: 200 };
 const WAYS = ['page', 'api', 'command'] as const;
 
 type Work = (run: number) => Promise<unknown>;
@@ -39,7 +39,8 @@ function historyTsv({ candidates }: Size): string {
 
 /** In an order in which each can follow the one before. */
 function featuresOf(seeded: Seeded): Feature[] {
-  const { cluster, id, size, spec } = seeded;
+  const { cluster, id, size, spec, kept } = seeded;
+  const [first = 0, second = 0, third = 0, fourth = 0] = kept;
   const [study, last] = [`/studies/${id}`, size.candidates - 1];
   const get = (path: string) => () => fetched(cluster, path);
   const belay =
@@ -69,20 +70,21 @@ function featuresOf(seeded: Seeded): Feature[] {
     {
       name: 'Failure groups',
       page: 'Study: failures',
-      api: get(`${study}/candidates/${size.gains}/failures`),
+      api: get(`${study}/candidates/${kept.at(-1)}/failures`),
     },
     { name: 'Items never right', page: 'Study: never right', api: get(`${study}/never-right`) },
-    { name: 'Compare two candidates', api: get(`${study}/candidates/${size.gains}/diff?from=0`) },
+    { name: 'Compare two candidates', api: get(`${study}/candidates/${kept.at(-1)}/diff?from=0`) },
     {
       name: 'Read a change for review',
       page: 'Review: a change',
-      api: get(`${study}/candidates/1/hunks`),
-      command: belay('review', id, '1'),
+      api: get(`${study}/candidates/${first}/hunks`),
+      command: belay('review', id, `${first}`),
     },
     {
       name: 'Approve',
-      api: (run) => review(run + 1, 'approve'),
-      command: (run) => cluster.run(['review', id, `${run + 4}`, 'approve']),
+      api: () => review(first, 'approve'),
+      command: belay('review', id, `${second}`, 'approve'),
+      runs: 1,
     },
     ...ExportFormat.options.map((format) => ({
       name: `Export: ${format}`,
@@ -130,8 +132,8 @@ function featuresOf(seeded: Seeded): Feature[] {
     },
     {
       name: 'Reject, until measured again',
-      api: () => review(7, 'reject').then(() => settled(cluster, id)),
-      command: belay('review', id, '8', 'reject'),
+      api: () => review(third, 'reject').then(() => settled(cluster, id)),
+      command: belay('review', id, `${fourth}`, 'reject'),
       runs: 1,
     },
     { name: 'Back up', command: (run) => cluster.run(['backup', backup(run)]), runs: 1 },

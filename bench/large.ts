@@ -10,7 +10,7 @@ import { finish, nextCandidate, promote, seed } from './scale/seed';
 import { fetched, launchBrowser, pageTime, timings } from './scale/timers';
 import { table } from './search/table';
 
-const SIZE = { candidates: 10_000, gains: 100, items: 20_000, studies: 200 };
+const SIZE = { candidates: 10_000, gains: 50, items: 20_000, studies: 200 };
 const TARGETS = { pageMs: 1000, routeMs: 100, verdictMs: 500, megabytes: 500 };
 const DASHBOARDS = 50;
 const REQUESTS = 40;

@@ -4,21 +4,21 @@ import type { Seeded } from './seed';
 
 /** Each with a text that only its data can bring, where it has data. */
 export function pagesOf(
-  { id, size }: Seeded,
+  { id, size, kept }: Seeded,
   promotion: string,
 ): [name: string, path: string, text: string][] {
   const study = `/studies/${id}`;
-  const last = `Route topic${size.gains - 1} to`;
+  const rule = (topic?: number): string => `Route topic${topic} to`;
   return [
     ['Studies', '/', `Earlier study ${size.studies}`],
     ['Study', study, 'Reword the rule'],
-    ['Study: kept changes', `${study}?tab=changes`, `Add a rule for topic${size.gains - 1}`],
+    ['Study: kept changes', `${study}?tab=changes`, `Add a rule for topic${kept.at(-1)}`],
     ['Study: failures', `${study}?tab=failures`, 'It is about topic'],
     ['Study: never right', `${study}?tab=never`, 'It is about topic'],
-    ['Candidate', `${study}?candidate=${size.candidates - 1}&view=change`, last],
+    ['Candidate', `${study}?candidate=${size.candidates - 1}&view=change`, rule(size.gains)],
     ['Candidate: items', `${study}?candidate=${size.candidates - 1}&view=items`, 'It is about topic'],
-    ['Review: a change', `${study}/review?change=${size.gains}`, last],
-    ['Review: the patch', `${study}/review?change=patch`, 'Route topic0 to'],
+    ['Review: a change', `${study}/review?change=${kept.at(-1)}`, rule(kept.at(-1))],
+    ['Review: the patch', `${study}/review?change=patch`, rule(kept[0])],
     ['Datasets', '/datasets', 'tickets'],
     ['Dataset', '/datasets/tickets', 'It is about topic'],
     ['Promotions', '/promotions', 'Ticket routing'],
@@ -43,14 +43,14 @@ export type Route = { name: string; path: string };
 
 /** `awaited` waits for its proposal, and `promotion` has ended. The event stream has no end to time. */
 export async function routesOf(
-  { cluster, id, size }: Seeded,
+  { cluster, id, kept }: Seeded,
   { awaited, promotion }: { awaited?: number; promotion?: string },
 ): Promise<Route[]> {
   const { paths } = await cluster.read<{ paths: Record<string, object> }>('/openapi.json');
   const fill = (template: string): string => {
     const values: Record<string, unknown> = {
       id: template.startsWith('/promotions') ? promotion : id,
-      number: template.startsWith('/proposals/{id}/{number}/') ? awaited : size.gains,
+      number: template.startsWith('/proposals/{id}/{number}/') ? awaited : kept.at(-1),
       name: template.startsWith('/datasets') ? 'tickets' : 'routing',
       kind: 'target',
     };

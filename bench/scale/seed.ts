@@ -9,10 +9,12 @@ import { commit, git } from '#testing/repository';
 import { type Cluster, until } from '../cluster';
 import { pad } from './pad';
 
-/** Of the `candidates`, `gains` are real. Each of the others has a hundred item results. */
+/** Of the `candidates`, `gains` are real, and most of those are kept. Each of the others has a hundred item results. */
 export type Size = { candidates: number; gains: number; items: number; studies: number };
 
-export type Seeded = { cluster: Cluster; size: Size; id: string; spec: StudySpec };
+type Running = { cluster: Cluster; id: string };
+/** `kept` are the candidates in the patch. Candidate n has the rule for topic n. */
+export type Seeded = Running & { size: Size; spec: StudySpec; kept: number[] };
 
 const CLASSIFY = `const { readdirSync } = require('node:fs');
 const known = new Set(readdirSync('rules'));
@@ -40,7 +42,7 @@ export function formOf(name: string, text: string, options?: object): FormData {
 }
 
 /** Waits until the study wants a proposal, and gives the candidate's number. */
-export function nextCandidate({ cluster, id }: Seeded): Promise<number> {
+export function nextCandidate({ cluster, id }: Running): Promise<number> {
   const look = async (): Promise<number | false> => {
     const next: NextBrief = await (await cluster.request('POST', `/proposals/${id}/next`)).json();
     return next.state === 'open' && next.candidate;
@@ -49,16 +51,16 @@ export function nextCandidate({ cluster, id }: Seeded): Promise<number> {
 }
 
 /** Proposes a rule for a topic, and waits for its verdict. */
-export async function propose(seeded: Seeded, topic: string): Promise<void> {
-  const path = `/proposals/${seeded.id}/${await nextCandidate(seeded)}`;
+export async function propose(study: Running, topic: string): Promise<void> {
+  const path = `/proposals/${study.id}/${await nextCandidate(study)}`;
   const files = { [`rules/${topic}`]: `Route ${topic} to its own desk.\n` };
-  await seeded.cluster.request('PUT', path, { hypothesis: `Add a rule for ${topic}`, files });
-  const judged = async (): Promise<boolean> => (await seeded.cluster.read<Outcome>(path)).verdict !== null;
+  await study.cluster.request('PUT', path, { hypothesis: `Add a rule for ${topic}`, files });
+  const judged = async (): Promise<boolean> => (await study.cluster.read<Outcome>(path)).verdict !== null;
   await until('a verdict', judged, 60_000, 20);
 }
 
 /** The state of a study without its candidates. */
-export function stateOf(cluster: Cluster, id: string): Promise<StudyUpdate> {
+function stateOf(cluster: Cluster, id: string): Promise<StudyUpdate> {
   return cluster.read(`/studies/${id}/updates?since=${2 ** 31 - 1}`);
 }
 
@@ -94,9 +96,10 @@ export async function seed(cluster: Cluster, size: Size): Promise<Seeded> {
   };
   await cluster.request('POST', '/definitions/target', { name: 'routing', body: spec.target });
   const { id } = await (await cluster.request('POST', '/studies', spec)).json();
-  const seeded = { cluster, size, id, spec };
-  for (let topic = 0; topic < size.gains; topic++) await propose(seeded, `topic${topic}`);
-  await pad(seeded, await nextCandidate(seeded));
+  for (let topic = 1; topic <= size.gains; topic++) await propose({ cluster, id }, `topic${topic}`);
+  const awaited = await nextCandidate({ cluster, id });
+  const seeded = { cluster, size, id, spec, kept: (await stateOf(cluster, id)).patch };
+  await pad(seeded, awaited);
   return seeded;
 }
 

@@ -107,7 +107,8 @@ export async function studyResult(db: Database, id: string): Promise<StudyResult
   return {
     ...summarise(study, await awaitedCandidates(db, id)),
     splits: study.items ? await splitsOf(db, study) : undefined,
-    candidates: rows.map((row) => ({ ...row, inPatch: patch.has(row.number) })),
+    // Spreading ten thousand rows takes three times as long.
+    candidates: rows.map((row) => Object.assign({}, row, { inPatch: patch.has(row.number) })),
   };
 }
 
