@@ -32,7 +32,8 @@ test('the API wants a token and its own Host and Origin, and describes itself', 
   expect(await statusOf(studies, { authorization, host: 'rebound.example' })).toBe(403);
   expect(await statusOf(studies, { authorization, origin: 'https://other.example' })).toBe(403);
   expect(await statusOf(studies, { authorization, origin: 'http://127.0.0.1:1' })).toBe(403);
-  expect(await statusOf(`${url}/login?token=${token}`, { host: 'rebound.example' })).toBe(403);
+  for (const page of [`/login?token=${token}`, '/', '/studies/any', '/no/such/page'])
+    expect(await statusOf(url + page, { host: 'rebound.example' }), page).toBe(403);
 
   expect(Object.keys((await api('GET', '/openapi.json')).paths)).toContain('/studies/{id}');
   const refused = await request('POST', '/studies', { ...sumStudy([]).spec, objective: { metric: 'total' } });

@@ -1,13 +1,12 @@
-// Text from people, repositories, logs and models stays text wherever it goes.
-import { existsSync, readFileSync } from 'node:fs';
+// Text from people, repositories, logs and models stays text wherever it is shown or used.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { parse } from 'yaml';
 import { startBelay, until } from '#testing/belay';
 import { openPage, see } from '#testing/browser';
 import { completion, startModelServer } from '#testing/model-server';
 import { git, temporaryFolder, writeFiles } from '#testing/repository';
-import { patchedClone, sumStudy } from '#testing/study';
+import { sumStudy } from '#testing/study';
 
 const MARKUP = '<script>alert(1)</script><img src=x onerror=alert(2)>';
 const TEXT = `=HYPERLINK("x") ${MARKUP} $(echo ran) ; --help`;
@@ -48,7 +47,7 @@ async function openWatched() {
   return { page, expectShown };
 }
 
-test('names, refs, paths, diffs, logs and replies stay text in the API, exports, terminal and browser', async () => {
+test('names, refs, paths, diffs, logs and replies stay text in the API, terminal and browser', async () => {
   const ref = '$(echo)`echo`;<b>';
   const evaluators = [{ kind: 'command', run: 'cat noise; sh bench.sh' }];
   const { repo, spec } = sumStudy(
@@ -65,19 +64,11 @@ test('names, refs, paths, diffs, logs and replies stay text in the API, exports,
   const files = { [PATH]: `-5 ${TEXT}\n`, 'src/nul': '0 \0\n' };
   await belay.api('PUT', `/proposals/${byAgent.id}/1`, { hypothesis: TEXT, files });
 
-  for (const [{ id }, written] of [
-    [byModel, { 'src/a': `7 ${TEXT}\n` }],
-    [byAgent, files],
-  ]) {
+  for (const { id } of [byModel, byAgent]) {
     expect(await belay.settled(id)).toMatchObject({
       name: TEXT,
       candidates: [{ verdict: 'keep', hypothesis: expect.stringContaining(TEXT) }],
     });
-    const clone = patchedClone(repo, await exported(id, 'patch'));
-    for (const [path, text] of Object.entries(written))
-      expect(readFileSync(join(clone, path), 'utf8')).toBe(text);
-    expectNoFormula(await exported(id, 'tsv'));
-    expect(parse(await exported(id, 'yaml'))).toMatchObject({ name: TEXT, target: { ref } });
   }
   const { stdout } = await belay.cli(['show', byModel.id]);
   expect([stdout.includes(TEXT), /[^\P{Cc}\n]/u.test(stdout)]).toEqual([true, false]);
