@@ -45,6 +45,8 @@ async function hostileStudies(text) {
     '--output=x': '-\n',
   };
   await until(async () => expect((await api('GET', `/studies/${byAgent.id}`)).awaited).toEqual([1]));
+  const escaping = { hypothesis: 'Leave the archive', files: { 'src/..\\..\\x': '0\n' } };
+  await expect(api('PUT', `/proposals/${byAgent.id}/1`, escaping)).rejects.toThrow('not a plain path');
   await api('PUT', `/proposals/${byAgent.id}/1`, { hypothesis: `-f ${text}${MAIL}`, files });
   await Promise.all([settled(byModel.id), settled(byAgent.id)]);
   return [

@@ -14,6 +14,11 @@ export function plain(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, ' ');
 }
 
+/** Bytes go to a pipe as they are, but may not drive a terminal. */
+export function printFile(content: string | Buffer): void {
+  process.stdout.write(process.stdout.isTTY ? plain(content.toString()) : content);
+}
+
 export function flagLines({ flags }: Pick<CandidateRow, 'flags'>): string[] {
   return flags.map(({ kind, message }) => `Flag ${kind}: ${message}`);
 }

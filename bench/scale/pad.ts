@@ -72,7 +72,8 @@ export function pad({ cluster, id, size }: Seeded, awaited: number): Promise<voi
     await client.query(CANDIDATES, [id, awaited + 1, size.candidates]);
     for (const sql of [MEASUREMENTS, RESULTS]) await client.query(sql, [id, awaited + 1]);
     await client.query(
-      `UPDATE "Study" SET proposals = $2::int - 1, search = jsonb_set(search, '{proposed}', to_jsonb($2::int)) WHERE id = $1`,
+      `UPDATE "Study" SET proposals = $2::int - 1, search = jsonb_set(search::jsonb, '{proposed}', to_jsonb($2::int))::json
+        WHERE id = $1`,
       [id, size.candidates],
     );
     await client.query(OTHER_STUDIES, [id, size.studies]);

@@ -3,7 +3,7 @@ import { Refusal } from '#core/errors';
 import { ExportFormat, type StudyResult } from '#core/views/study';
 import { type Connection, withConnection } from '../connection';
 import { toItsEnd } from '../follow';
-import { type Output, plain, withheldLines } from '../report';
+import { type Output, plain, printFile, withheldLines } from '../report';
 
 const DRIFT_PATIENCE_MS = 15_000;
 
@@ -23,7 +23,7 @@ export function exportStudy(id: string, options: { format: string }): Promise<nu
       console.error(plain(why ?? 'This is the patch as it stands; it has not been confirmed.'));
     if (file.byteLength > 0 && (format === 'patch' || format === 'series'))
       await mentionDrift(connection, id);
-    process.stdout.write(Buffer.from(file));
+    printFile(Buffer.from(file));
     return 0;
   });
 }

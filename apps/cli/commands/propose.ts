@@ -5,7 +5,7 @@ import { messageOf, Refusal } from '#core/errors';
 import type { Edits } from '#core/views/proposal';
 import * as agent from '../agent';
 import { type Connection, withConnection } from '../connection';
-import { type Output, plain } from '../report';
+import { type Output, plain, printFile } from '../report';
 import { interrupted } from '../shutdown';
 
 /** The exit status of `belay next` when there will be no more briefs, which ends a shell loop. */
@@ -79,11 +79,9 @@ export function verdict(id: string, candidate: string, { json }: Output): Promis
   return withConnection((connection) => printVerdict(connection, placeOf(id, candidate), json));
 }
 
-/** Bytes go to a pipe as they are, but may not drive a terminal. */
 function print(look: (connection: Connection) => Promise<string | Buffer>): Promise<number> {
   return withConnection(async (connection) => {
-    const output = await look(connection);
-    process.stdout.write(process.stdout.isTTY ? plain(output.toString()) : output);
+    printFile(await look(connection));
     return 0;
   });
 }

@@ -10,7 +10,8 @@ export function isGitFolder(name: string): boolean {
 export function pathFault(path: string): string | null {
   const names = path.split('/');
   const bytes = (text: string): number => new TextEncoder().encode(text).length;
-  if (names.some((name) => name === '' || name === '.' || name === '..')) {
+  // Unpacked from an archive on Windows, a backslash divides names too.
+  if (names.some((name) => name === '' || name === '.' || name.split('\\').includes('..'))) {
     return 'is not a plain path inside the repository';
   }
   if (names.some(isGitFolder)) return "lies in git's own folder";

@@ -2,6 +2,7 @@ import type { Item } from '#core/dataset/item';
 import { NotFound } from '#core/errors';
 import type { Transaction } from '../database';
 import type { DatasetVersion } from '../generated/client';
+import { lockName } from '../locks';
 
 /** Rows in one statement. It bounds the memory that a large dataset takes. */
 const BATCH = 500;
@@ -24,7 +25,7 @@ export function noSuchDataset(name: string): NotFound {
 
 /** Until the transaction ends, nobody else adds a version to this dataset, splits it or deletes it. */
 export async function lockDataset(tx: Transaction, name: string): Promise<void> {
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`dataset ${name}`}, 0))`;
+  await lockName(tx, `dataset ${name}`);
 }
 
 /** Without `version`, the latest. */

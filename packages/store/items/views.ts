@@ -1,4 +1,4 @@
-import { NotFound, Refusal } from '#core/errors';
+import { Refusal } from '#core/errors';
 import { confusionOf, groupFailures, rankStages } from '#core/scorers/groups';
 import type { Changes, Split } from '#core/search/types';
 import type {
@@ -13,6 +13,8 @@ import type {
 import type { Database } from '../database';
 import { itemsAt } from '../datasets/freeze';
 import type { Prisma } from '../generated/client';
+import { lockName } from '../locks';
+import { candidateTree } from '../studies/candidate-rows';
 import { readStudy, type StudyRow } from '../studies/rows';
 import { fitGrades, latest, measuredHash, type PlacedResult, readResults } from './results';
 
@@ -46,16 +48,6 @@ export async function withItems(
     }
   }
   return (id) => shown.get(id) as Shown;
-}
-
-async function lineage(
-  db: Database,
-  studyId: string,
-  number: number,
-): Promise<[tree: Changes, parent: Changes | null]> {
-  const candidate = await db.candidate.findFirst({ where: { studyId, number }, select: { parent: true } });
-  if (!candidate) throw new NotFound(`This study has no candidate ${number}.`);
-  return number === 0 ? [[], null] : [[...candidate.parent, number], candidate.parent];
 }
 
 async function compare(
@@ -107,7 +99,8 @@ export async function candidateItems(
   query: Query & { split: Exclude<Split, 'test'> },
 ): Promise<ItemComparison> {
   const study = await readStudy(db, studyId);
-  return compare(db, study, await lineage(db, studyId, number), query.split, query);
+  const tree = await candidateTree(db, studyId, number);
+  return compare(db, study, [tree, number === 0 ? null : tree.slice(0, -1)], query.split, query);
 }
 
 /** The patch beside the baseline on the test split. Reading it is counted. */
@@ -121,12 +114,12 @@ export async function testItems(
   if (!study.items?.counts.test) throw new Refusal('This study has no test split.');
   if (study.status !== 'finished')
     throw new Refusal('The test split stays closed until the study has ended.');
-  await db.$transaction([
-    db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`looks ${studyId}`}, 0))`,
-    db.$executeRaw`INSERT INTO "TestLook" ("studyId", by) SELECT ${studyId}, ${by} WHERE NOT EXISTS (
+  await db.$transaction(async (tx) => {
+    await lockName(tx, `looks ${studyId}`);
+    await tx.$executeRaw`INSERT INTO "TestLook" ("studyId", by) SELECT ${studyId}, ${by} WHERE NOT EXISTS (
       SELECT FROM "TestLook" WHERE "studyId" = ${studyId} AND by = ${by}
-        AND "createdAt" > now() - ${LOOK_MINUTES} * interval '1 minute')`,
-  ]);
+        AND "createdAt" > now() - ${LOOK_MINUTES} * interval '1 minute')`;
+  });
   return compare(db, study, [study.progress.patch, []], 'test', query);
 }
 
@@ -151,7 +144,7 @@ export async function analyseFailures(
   studyId: string,
   number: number,
 ): Promise<FailureAnalysis> {
-  const [tree] = await lineage(db, studyId, number);
+  const tree = await candidateTree(db, studyId, number);
   const results = await fitGrades(db, studyId, await measuredHash(db, studyId, tree));
   const groups = groupFailures(results).slice(0, MOST_GROUPS);
   const idAt = new Map(results.map(({ position, id }) => [position, id]));

@@ -1,6 +1,7 @@
 import { Refusal } from '#core/errors';
 import type { PromotionDecision } from '#core/views/promotion';
 import type { Database } from '../database';
+import { lockName } from '../locks';
 import type { Store } from '../store';
 import { deleteStudy, pauseStudy, resumeStudy } from '../studies/control';
 import { transition } from '../studies/transition';
@@ -21,7 +22,7 @@ export async function decidePromotion(
     if (!standing.passes) throw new Refusal(`The gate refuses finalist ${winner}. ${reasons.join(' ')}`);
   }
   await db.$transaction(async (tx) => {
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`baseline ${target}`}, 0))`;
+    await lockName(tx, `baseline ${target}`);
     const { count } = await tx.promotion.updateMany({
       where: { id, decidedAt: null },
       data: { winner, comment, decidedBy: by, decidedAt: new Date() },

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { NotFound, Refusal } from '#core/errors';
+import { Refusal } from '#core/errors';
 import { head } from '#core/format';
 import type { Changes } from '#core/search/types';
 import type { DatasetSpec } from '#core/study/dataset';
@@ -14,7 +14,7 @@ import type { Extension, ForkInput, Leg } from '#core/views/steering';
 import { type Database, json } from '../database';
 import { ask } from '../errands';
 import type { Store } from '../store';
-import { allRows } from '../studies/candidate-rows';
+import { allRows, candidateTree } from '../studies/candidate-rows';
 import { createStudy } from '../studies/control';
 import { readStudy, refuseImported, type StudyRow } from '../studies/rows';
 import { transition } from '../studies/transition';
@@ -23,17 +23,17 @@ const MOST_LEGS = 50;
 
 /** A candidate's tree. One that was never run may hold edits that no study allows, and is refused. */
 async function treeOf(db: Database, studyId: string, number: number): Promise<Changes> {
-  const row = await db.candidate.findFirst({
+  const tree = await candidateTree(db, studyId, number);
+  if (number === 0) return tree;
+  const row = await db.candidate.findFirstOrThrow({
     where: { studyId, number },
-    select: { parent: true, verdict: true, flags: true, decision: true, selection: true },
+    select: { verdict: true, flags: true, decision: true, selection: true },
   });
-  if (!row) throw new NotFound(`Study ${studyId} has no candidate ${number}.`);
-  if (number === 0) return [];
   if (row.verdict !== 'keep' && !(await db.measurement.count({ where: { studyId, candidate: number } })))
     throw new Refusal(`Candidate ${number} has not been run, so nothing can start from it.`);
   if ((row.flags as unknown[]).length > 0 && (row.decision !== 'approve' || row.selection))
     throw new Refusal(`Candidate ${number} is flagged. Approve it first, or start from the study's patch.`);
-  return [...row.parent, number];
+  return tree;
 }
 
 /** A candidate's changes, or else the patch's, for another study to take. */

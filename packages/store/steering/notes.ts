@@ -7,6 +7,7 @@ import { originOf } from '#core/tree/versions';
 import type { NoteInput, NoteView } from '#core/views/steering';
 import type { Database, Transaction } from '../database';
 import type { Prisma } from '../generated/client';
+import { lockName } from '../locks';
 import { prepared } from '../sql';
 import { readStudy, refuseImported, type StudyRow } from '../studies/rows';
 import { targetKey } from './target';
@@ -49,7 +50,7 @@ export async function learnFrom(tx: Transaction, { id: studyId, spec, progress }
     OR: [{ verdict: 'discard', score: { not: null } }, { decision: 'reject' }],
   } satisfies Prisma.CandidateWhereInput;
   const data = [...(await notesOn(true, { number: { in: patch } })), ...(await notesOn(false, failed))];
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`notes ${target}`}, 0))`;
+  await lockName(tx, `notes ${target}`);
   await tx.targetNote.deleteMany({ where: { studyId, by: null } });
   await tx.targetNote.createMany({ data, skipDuplicates: true });
   await tx.$executeRaw`DELETE FROM "TargetNote" WHERE id IN (

@@ -1,10 +1,9 @@
-import { NotFound } from '#core/errors';
 import type { Metrics } from '#core/study/objective';
 import { originOf } from '#core/tree/versions';
 import type { CandidateDetail, Selection } from '#core/views/candidate';
 import type { Database } from '../database';
 import { Prisma } from '../generated/client';
-import { readRows } from './candidate-rows';
+import { noSuchCandidate, readRows } from './candidate-rows';
 import { candidatesInPatch } from './reviews';
 import { readStudy } from './rows';
 
@@ -30,7 +29,7 @@ export async function candidateDetail(
       },
     }),
   ]);
-  if (!row || !found) throw new NotFound(`This study has no candidate ${number}.`);
+  if (!row || !found) throw noSuchCandidate(studyId, number);
   const { parent: lineage, diff, metrics, brief, reply, reviews } = found;
   const { selection } = row;
   const [version, parent, measurements] = await Promise.all([

@@ -1,5 +1,7 @@
-// Candidates as lists show them.
+// Candidates as lists show them, and their trees.
 import { LRUCache } from 'lru-cache';
+import { NotFound } from '#core/errors';
+import type { Changes } from '#core/search/types';
 import type { CandidateRow } from '#core/views/candidate';
 import { withChanges } from '#core/views/changes';
 import type { Database } from '../database';
@@ -43,4 +45,15 @@ export async function allRows(db: Database, { id, revision }: StudyRow): Promise
   const rows = withChanges(before.rows, await changedRows(db, id, before.revision));
   known.set(id, { revision, rows });
   return rows;
+}
+
+export function noSuchCandidate(studyId: string, number: number): NotFound {
+  return new NotFound(`Study ${studyId} has no candidate ${number}.`);
+}
+
+/** The changes of a candidate's tree: its parent's, then its own. */
+export async function candidateTree(db: Database, studyId: string, number: number): Promise<Changes> {
+  const candidate = await db.candidate.findFirst({ where: { studyId, number }, select: { parent: true } });
+  if (!candidate) throw noSuchCandidate(studyId, number);
+  return number === 0 ? [] : [...candidate.parent, number];
 }

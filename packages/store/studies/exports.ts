@@ -1,4 +1,3 @@
-import { NotFound } from '#core/errors';
 import { writeReport } from '#core/export/report';
 import { writeResultsTsv } from '#core/formats/results-tsv';
 import type { Changes } from '#core/search/types';
@@ -9,6 +8,7 @@ import { ask } from '../errands';
 import { type Candidate, Prisma } from '../generated/client';
 import { jsonRows } from '../json-rows';
 import type { Store } from '../store';
+import { candidateTree } from './candidate-rows';
 import { readStudy, refuseImported, type StudyRow } from './rows';
 import { studyResult } from './views';
 
@@ -29,14 +29,7 @@ export async function compareCandidates(
   to: number,
 ): Promise<Buffer> {
   refuseImported(await readStudy(store.db, studyId), 'files');
-  async function treeOf(number: number): Promise<Changes> {
-    const candidate = await store.db.candidate.findFirst({
-      where: { studyId, number },
-      select: { parent: true },
-    });
-    if (!candidate) throw new NotFound(`This study has no candidate ${number}.`);
-    return number === 0 ? [] : [...candidate.parent, number];
-  }
+  const treeOf = (number: number): Promise<Changes> => candidateTree(store.db, studyId, number);
   return patchBetween(store, studyId, await treeOf(from), await treeOf(to));
 }
 
