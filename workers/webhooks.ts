@@ -11,7 +11,7 @@ const TIMEOUT_MS = 15_000;
 const STOPPING_MS = 2000;
 
 /** As Standard Webhooks has it. `timestamp` is in seconds. */
-export function signature(secret: string, id: string, timestamp: number, body: string): string {
+function signature(secret: string, id: string, timestamp: number, body: string): string {
   const key = Buffer.from(secret.replace('whsec_', ''), 'base64');
   return `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64')}`;
 }

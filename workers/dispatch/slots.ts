@@ -5,7 +5,7 @@ import type { QueueName } from '#store/queues';
 import type { Store } from '#store/store';
 
 /** Work that this worker has claimed. */
-export type Task = { key: string; run(abort: AbortController): Promise<void> };
+type Task = { key: string; run(abort: AbortController): Promise<void> };
 
 /** One kind of work, as Postgres lists it. */
 export type Source = {

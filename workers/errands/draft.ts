@@ -12,7 +12,7 @@ import { listDatasets } from '#store/datasets/views';
 import type { Say } from '#store/errands';
 import type { Tools } from '../tools';
 import { searchPath } from '../workspace/sandbox/toolchains';
-import { openTrial } from './trial';
+import { openTryout } from './tryout';
 
 const MOST_TELLING_FILES = 1000;
 const LARGEST_TELLING_FILE = 1_000_000;
@@ -97,7 +97,7 @@ export async function draft(
 ): Promise<Draft> {
   const { repo, ref, credentials, model } = request;
   await say(`Reading ${repo}`);
-  const { workspace, baseline } = await openTrial(
+  const { workspace, baseline } = await openTryout(
     tools,
     { target: { repo, ref, credentials, edit: [] }, evaluators: [] },
     { signal, size: 0 },

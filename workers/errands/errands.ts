@@ -1,6 +1,6 @@
 import { ERRANDS, type ErrandKind } from '#core/views/errand';
 import type { Say } from '#store/errands';
-import { revealLogin } from '#store/secrets';
+import { accessTo } from '../access';
 import type { Tools } from '../tools';
 import { listSource } from '../workspace/snapshot';
 import { draft } from './draft';
@@ -27,11 +27,7 @@ export async function runErrand(
       return openExample(tools, ERRANDS.example.input.parse(input).name);
     case 'files': {
       const source = ERRANDS.files.input.parse(input);
-      return listSource(source, {
-        folder: tools.folder,
-        signal,
-        login: await revealLogin(tools.store, source),
-      });
+      return listSource(source, await accessTo(source, tools, signal));
     }
     case 'try':
       return tryEvaluator(tools, ERRANDS.try.input.parse(input), signal);

@@ -9,8 +9,8 @@ import { editableBy } from '#core/tree/editable';
 import { originOf } from '#core/tree/versions';
 import type { CandidateRow } from '#core/views/candidate';
 import type { ErrandInput, ErrandOutput } from '#core/views/errand';
-import { revealLogin } from '#store/secrets';
 import { readStudy, type StudyRow } from '#store/studies/rows';
+import { accessTo } from '../access';
 import { conflictReason, openTarget } from '../steps/context';
 import type { Tools } from '../tools';
 import { type Commit, createBranch } from '../workspace/branch';
@@ -125,7 +125,7 @@ export async function pushBranch(
     );
   const commits = await commitsOf(tools, opened);
   if (commits.length === 0) throw new Refusal('The patch is empty, so there is nothing to put on a branch.');
-  const access = { folder: tools.folder, signal, login: await revealLogin(tools.store, target) };
+  const access = await accessTo(target, tools, signal);
   const commit = await createBranch({ repo: target.repo, branch, parent, prefix, commits }, access);
   return { branch, commit, commits: commits.length };
 }
@@ -137,7 +137,7 @@ export async function drift(
 ): Promise<ErrandOutput<'drift'>> {
   const { study, base, origin, filesOf } = await open(tools, studyId);
   const source = { ...study.spec.target, ...(ref && { ref }) };
-  const access = { folder: tools.folder, signal, login: await revealLogin(tools.store, source) };
+  const access = await accessTo(source, tools, signal);
   return findDrift(source, { base, from: origin, to: await filesOf(study.progress.patch) }, access);
 }
 

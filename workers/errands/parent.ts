@@ -1,5 +1,5 @@
 // The files that an external proposer builds on.
-import { isUtf8 } from 'node:buffer';
+
 import { Refusal } from '#core/errors';
 import type { Changes } from '#core/search/types';
 import { applyDiff } from '#core/tree/apply-diff';
@@ -11,6 +11,7 @@ import { Edits } from '#core/views/proposal';
 import { readStudy, type StudyRow } from '#store/studies/rows';
 import { openTarget } from '../steps/context';
 import type { Tools } from '../tools';
+import { editableText } from '../workspace/text';
 import type { Tree, Workspace } from '../workspace/types';
 
 const MOST_LISTED = 2000;
@@ -28,8 +29,9 @@ async function openParent(tools: Tools, input: { studyId: string; parent: Change
 
 async function textOf({ workspace, tree }: Parent, path: string): Promise<string | null> {
   const bytes = await workspace.read(tree, path);
-  if (bytes && (!isUtf8(bytes) || bytes.includes(0))) throw new Refusal(`${path} is not UTF-8 text.`);
-  return bytes && Buffer.from(bytes).toString();
+  const text = bytes && editableText(bytes);
+  if (bytes && text === null) throw new Refusal(`${path} is not UTF-8 text.`);
+  return text;
 }
 
 export async function listParent(

@@ -1,5 +1,5 @@
 // A change as a reviewer takes it apart and puts it together.
-import { isUtf8 } from 'node:buffer';
+
 import { Refusal } from '#core/errors';
 import { some } from '#core/format';
 import type { Change } from '#core/tree/change';
@@ -12,6 +12,7 @@ import { openTarget } from '../steps/context';
 import { objection, shownDiff, sideOf, sidesOf } from '../steps/guarding';
 import { diffFlags } from '../steps/vet';
 import type { Tools } from '../tools';
+import { editableText } from '../workspace/text';
 import type { Workspace } from '../workspace/types';
 
 type Opened = { study: StudyRow; workspace: Workspace; change: Change };
@@ -59,8 +60,8 @@ async function textsIn(
   const texts = [];
   for (const { path } of whole) {
     const bytes = await read(path, 'after');
-    if (bytes && bytes.length <= MOST_EDITED_BYTES && !bytes.includes(0) && isUtf8(bytes))
-      texts.push({ path, text: Buffer.from(bytes).toString() });
+    const text = bytes && bytes.length <= MOST_EDITED_BYTES ? editableText(bytes) : null;
+    if (text !== null) texts.push({ path, text });
   }
   return { ...opened, version: whole, texts };
 }

@@ -6,10 +6,10 @@ import { editableBy } from '#core/tree/editable';
 import type { Rehearsal, Spoiled, SpoilReport, SpoilRequest } from '#core/views/guide';
 import type { Say } from '#store/errands';
 import type { Tools } from '../tools';
-import { isBinary } from '../workspace/merge';
+import { editableText } from '../workspace/text';
 import type { Tree } from '../workspace/types';
 import { runOnce } from './rehearse';
-import { openTrial, type Trial } from './trial';
+import { openTryout, type Tryout } from './tryout';
 
 const DEFAULT_PARTS = 20;
 const BASELINE_RUNS = 3;
@@ -18,13 +18,13 @@ const HANG_MS = 10_000;
 const ITEMS = 30;
 const LARGEST_FILE = 1_000_000;
 
-async function editableParts({ workspace, baseline }: Trial, target: TargetSpec): Promise<Part[]> {
+async function editableParts({ workspace, baseline }: Tryout, target: TargetSpec): Promise<Part[]> {
   const isEditable = editableBy(target.edit);
   const parts: Part[] = [];
   for (const { path, size } of await workspace.list(baseline)) {
     const bytes = isEditable(path) && size <= LARGEST_FILE && (await workspace.read(baseline, path));
-    const content = bytes && Buffer.from(bytes);
-    if (content && !isBinary(content)) parts.push(...partsOf(path, content.toString(), target));
+    const text = bytes && editableText(bytes);
+    if (text) parts.push(...partsOf(path, text, target));
   }
   return parts.sort((a, b) => b.size - a.size);
 }
@@ -36,9 +36,9 @@ export async function spoil(
   signal: AbortSignal,
   say: Say,
 ): Promise<SpoilReport> {
-  const trial = await openTrial(tools, study, { signal, size: ITEMS, exclusive: isExclusive(study) });
-  const { workspace } = trial;
-  const all = await editableParts(trial, study.target);
+  const tryout = await openTryout(tools, study, { signal, size: ITEMS, exclusive: isExclusive(study) });
+  const { workspace } = tryout;
+  const all = await editableParts(tryout, study.target);
   if (all.length === 0)
     throw new Refusal('There is nothing to spoil: no editable file holds unprotected text.');
 
@@ -47,7 +47,7 @@ export async function spoil(
   while (baseline.length < BASELINE_RUNS) {
     await say(`Measuring the baseline, ${baseline.length + 1} of ${BASELINE_RUNS}`);
     const started = performance.now();
-    const run = await runOnce(trial, study, {});
+    const run = await runOnce(tryout, study, {});
     if (run.failure) throw new Refusal(`The baseline must work before it is spoiled, but ${run.failure}.`);
     timeoutMs = Math.max(timeoutMs, Math.ceil(HANG_MS + 4 * (performance.now() - started)));
     baseline.push(run);
@@ -57,12 +57,12 @@ export async function spoil(
   const parts: Spoiled[] = [];
   for (const { file, heading, rest } of chosen) {
     await say(`Spoiling ${partInWords({ file, heading })}, ${parts.length + 1} of ${chosen.length}`);
-    const change = await workspace.write(trial.baseline, new Map([[file, Buffer.from(rest)]]));
+    const change = await workspace.write(tryout.baseline, new Map([[file, Buffer.from(rest)]]));
     const tree = (await workspace.tree([change])) as Tree;
     parts.push({
       file,
       heading,
-      ...judgeSpoiled(study, await runOnce(trial, study, { tree, timeoutMs }), baseline),
+      ...judgeSpoiled(study, await runOnce(tryout, study, { tree, timeoutMs }), baseline),
     });
   }
   return { parts, untried: all.length - chosen.length };

@@ -22,7 +22,7 @@ class Client extends OpenAI {
   }
 }
 
-export type Request = {
+type Request = {
   method: 'get' | 'post';
   path: string;
   body?: object;

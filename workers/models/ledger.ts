@@ -3,14 +3,14 @@ import { admit, type Claim, type Grant } from '#core/models/admission';
 import { RENEW_MS, renewReservations, reserve, type Settlement, settle } from '#store/calls';
 import { log } from '#store/log';
 import type { Store } from '#store/store';
-import { onAbort } from './abort';
+import { onAbort } from '../abort';
 import { batched } from './batch';
 
 /** How soon a waiting request notices room that another worker has left. */
 const POLL_MS = 100;
 
 /** Leave to send one request. It must be settled, once. */
-export type Ticket = Grant & { settle(outcome?: Omit<Settlement, 'id'>): Promise<void> };
+type Ticket = Grant & { settle(outcome?: Omit<Settlement, 'id'>): Promise<void> };
 
 /** Waits for a slot at the endpoint and for room under the study's cap; rejects with CapReached if none can come. */
 export type Ledger = (claim: Claim, signal: AbortSignal) => Promise<Ticket>;

@@ -10,7 +10,7 @@ import { guessUsage, type Usage } from '#core/models/usage';
 import type { ModelSpec } from '#core/study/model';
 import { toMs } from '#core/study/units';
 import type { Charge, PaidReply } from '#store/calls';
-import { onAbort } from './abort';
+import { onAbort } from '../abort';
 import { type Connection, rootCause } from './connection';
 import type { Ledger } from './ledger';
 import { type Habits, newHabits, patienceMs, retryDelayMs, type Timing } from './retry';
@@ -27,7 +27,7 @@ export type Tab = {
   reply?: PaidReply;
 };
 
-export type Call = {
+type Call = {
   connection: Connection;
   studyId: string | null;
   role: Role;

@@ -9,7 +9,7 @@ import { findReplies } from '#store/calls';
 import { resolveEndpoint } from '#store/endpoints';
 import { storable } from '#store/sql';
 import type { Store } from '#store/store';
-import { untilAborted } from './abort';
+import { untilAborted } from '../abort';
 import { blame, readAnswer } from './answer';
 import { batched } from './batch';
 import { checkConnection } from './check';

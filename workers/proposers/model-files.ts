@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { count, head } from '#core/format';
 import type { Lookup } from '#core/models/protocol';
 import { fenced } from '#core/study/brief-markdown';
 import { editableBy } from '#core/tree/editable';
+import { editableText } from '../workspace/text';
 import type { Assignment } from './types';
 
 const MOST_MATCHES = 50;
@@ -48,7 +48,7 @@ export async function openFiles({ workspace, parent, brief }: Assignment): Promi
   async function text(path: string): Promise<string | null> {
     const bytes =
       (sizes.get(path) ?? Infinity) <= MOST_READ_BYTES ? await workspace.read(parent, path) : null;
-    return bytes && isUtf8(bytes) && !bytes.includes(0) ? Buffer.from(bytes).toString() : null;
+    return bytes && editableText(bytes);
   }
 
   async function read(subject: string, length: number): Promise<string> {

@@ -1,10 +1,10 @@
-import { isUtf8 } from 'node:buffer';
 import { Refusal } from '#core/errors';
 import { readParameter, writeParameter } from '#core/parameters/file';
 import { suggest } from '#core/parameters/sampler';
 import { differences, type NumberedTrial, type Point, type Trial } from '#core/parameters/trial';
 import type { Goal } from '#core/study/objective';
 import type { ParameterSpec, ParameterValue } from '#core/study/parameter';
+import { editableText } from '../workspace/text';
 import type { Tree, Workspace } from '../workspace/types';
 import type { Proposer } from './types';
 
@@ -27,8 +27,9 @@ async function readFiles(
   const read = async (file: string): Promise<[string, string]> => {
     const bytes = await workspace.read(tree, file);
     if (!bytes) throw new Refusal(`Cannot tune ${file}: the target has no such committed file.`);
-    if (!isUtf8(bytes)) throw new Refusal(`Cannot tune ${file}: it is not UTF-8 text.`);
-    return [file, Buffer.from(bytes).toString()];
+    const text = editableText(bytes);
+    if (text === null) throw new Refusal(`Cannot tune ${file}: it is not UTF-8 text.`);
+    return [file, text];
   };
   return Object.fromEntries(await Promise.all([...new Set(parameters.map(({ file }) => file))].map(read)));
 }

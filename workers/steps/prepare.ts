@@ -7,8 +7,9 @@ import { checkCoherence } from '#core/tasks/coherence';
 import { editableBy } from '#core/tree/editable';
 import { isManifest } from '#core/tree/manifest';
 import { freezeDataset, itemsAt } from '#store/datasets/freeze';
-import { revealLogin, revealSecrets } from '#store/secrets';
+import { revealSecrets } from '#store/secrets';
 import { finishPreparation, refuseStudy } from '#store/studies/results';
+import { accessTo } from '../access';
 import { readParameters } from '../proposers/parameters';
 import { checkSandbox } from '../workspace/sandbox/sandbox';
 import { snapshotSource } from '../workspace/snapshot';
@@ -22,7 +23,7 @@ const SAMPLED_ITEMS = 500;
 
 /** The first half of preflight: freezes the target, and refuses what can be refused without measuring. */
 export async function prepare(context: StepContext): Promise<void> {
-  const { store, blobs, models, lease, folder, claim, signal, onOutput } = context;
+  const { store, blobs, models, lease, claim, signal, onOutput } = context;
   const { spec } = context.study;
   const notes: Note[] = [];
   let log: string | undefined;
@@ -44,9 +45,9 @@ export async function prepare(context: StepContext): Promise<void> {
     }
     const frozen = spec.dataset && (await freezeDataset(store, claim.studyId, spec.dataset));
     if (frozen?.notes.length) notes.push({ kind: 'dataset', message: frozen.notes.join(' ') });
-    const login = await revealLogin(store, spec.target);
+    const access = await accessTo(spec.target, context, signal);
     const source = { ...spec.target, ref: context.study.start?.commit ?? spec.target.ref };
-    const snapshot = await snapshotSource(source, blobs, { folder, signal, login, hide: frozen?.sources });
+    const snapshot = await snapshotSource(source, blobs, { ...access, hide: frozen?.sources });
     const base = await withCarried(context, snapshot, notes);
     if (base.hidden.length > 0)
       notes.push({
@@ -59,7 +60,7 @@ export async function prepare(context: StepContext): Promise<void> {
     const target = await openStep(context, base);
     const { workspace } = target;
     const baseline = (await target.tree([])) as Tree;
-    await enter(context, base, workspace, baseline);
+    await enter(context, base, workspace);
     const editable = editableFiles(spec, await workspace.list(baseline));
     notes.push(...manifestNotes(spec, editable));
     await checkProtections(spec.target, workspace, baseline);

@@ -1,15 +1,13 @@
 // What a study takes over from others as it is prepared.
 import { Refusal } from '#core/errors';
-import { head } from '#core/format';
 import type { Note } from '#core/search/types';
 import type { Base } from '#core/tree/base';
 import { storeEntrants } from '#store/promotions/comparison';
 import { promotedBaseline } from '#store/steering/target';
 import { carryOnto, uncarried } from '../workspace/carry';
-import type { Tree, Workspace } from '../workspace/types';
+import type { Workspace } from '../workspace/types';
 import type { StepContext } from './context';
-
-const SHOWN_DIFF_LENGTH = 1_000_000;
+import { shownDiff } from './guarding';
 
 /** The base with a fork's changes in it, or those of the target's promoted baseline. */
 export async function withCarried(context: StepContext, base: Base, notes: Note[]): Promise<Base> {
@@ -34,22 +32,16 @@ export async function withCarried(context: StepContext, base: Base, notes: Note[
 }
 
 /** Makes each entrant of a comparison a candidate: its own files, without what the baseline carries. */
-export async function enter(
-  { store, study }: StepContext,
-  base: Base,
-  workspace: Workspace,
-  baseline: Tree,
-): Promise<void> {
+export async function enter({ store, study }: StepContext, base: Base, workspace: Workspace): Promise<void> {
   if (!study.comparison) return;
   const records = [];
   for (const { change, about } of study.comparison.entrants) {
     const tree = await workspace.tree([uncarried(base), change]);
     if ('conflict' in tree)
       throw new Refusal(`The changes of ${about} conflict with the target in ${tree.conflict.path}.`);
-    const { patch, added, removed } = await workspace.diff(baseline, tree);
-    const diff = head(Buffer.from(patch).toString(), SHOWN_DIFF_LENGTH);
+    const shown = await shownDiff(workspace, tree.change);
     const hypothesis = `The changes of ${about}`;
-    records.push({ hypothesis, change: tree.change, treeHash: tree.hash, diff, added, removed });
+    records.push({ hypothesis, change: tree.change, treeHash: tree.hash, ...shown });
   }
   await storeEntrants(store, study.id, records);
 }

@@ -57,12 +57,9 @@ async function createLocally(wanted: Branch, signal?: AbortSignal): Promise<stri
 }
 
 /** Gives the hash of the new branch's last commit. */
-export function createBranch(
-  wanted: Branch,
-  { folder, ...access }: Access & { folder: string },
-): Promise<string> {
+export function createBranch(wanted: Branch, access: Access): Promise<string> {
   if (!isGitUrl(wanted.repo)) return createLocally(wanted, access.signal);
-  return withTemporary(folder, async (scratch) => {
+  return withTemporary(access.folder, async (scratch) => {
     const { git, pushNew } = await fetchCommit(wanted.repo, wanted.parent, scratch, access);
     const commit = await writeCommits(git, wanted);
     await pushNew(commit, wanted.branch);

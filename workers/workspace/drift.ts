@@ -42,13 +42,9 @@ async function gitApplies(
   );
 }
 
-export function findDrift(
-  spec: SourceSpec,
-  patch: Patch,
-  { folder, ...access }: Access & { folder: string },
-): Promise<Drift> {
+export function findDrift(spec: SourceSpec, patch: Patch, access: Access): Promise<Drift> {
   const { base, from, to } = patch;
-  return withTemporary(folder, async (scratch): Promise<Drift> => {
+  return withTemporary(access.folder, async (scratch): Promise<Drift> => {
     const source = await openSource(spec, scratch, access);
     const { commit } = source;
     if (commit && commit === base.commit)

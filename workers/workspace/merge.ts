@@ -3,11 +3,8 @@ import { mergeText, mergeValue } from '#core/tree/merge';
 import { sha256 } from '#store/blobs';
 import { type Content, sameContent } from './disk';
 import { type BaseFiles, sameState, TreeFiles } from './files';
+import { isBinary } from './text';
 import type { Conflict } from './types';
-
-export function isBinary(bytes: Buffer): boolean {
-  return bytes.includes(0);
-}
 
 /** Three-way for one file, where null is its absence. Undefined is a conflict. */
 export function mergeContent(

@@ -5,7 +5,7 @@ import { shownHunks } from '#core/tree/hunks';
 import { linesOf } from '#core/tree/merge';
 import type { Content } from './disk';
 import type { TreeFiles } from './files';
-import { isBinary } from './merge';
+import { isBinary } from './text';
 import type { Workspace } from './types';
 
 // All text in this file is Latin-1, one character for each byte.

@@ -15,6 +15,8 @@ const NEVER_ASK = {
 };
 
 export type Access = {
+  /** The worker's, for scratch files. */
+  folder: string;
   signal?: AbortSignal;
   /** The value of the secret that the target names as its `credentials`. */
   login?: string;

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, statSync, utimesSync } from 'node:f
 import { readFile, rename, utimes, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
+import { untilAborted } from '../abort';
 import { remove } from './disk';
 import { recordCensus, unlessDeleted } from './intact';
 import { entriesOf } from './sandbox/access';
@@ -86,17 +87,6 @@ async function publish(
   });
 }
 
-function untilSettled(work: Promise<unknown>, signal?: AbortSignal): Promise<void> {
-  return new Promise((done) => {
-    const finish = (): void => {
-      signal?.removeEventListener('abort', finish);
-      done();
-    };
-    signal?.addEventListener('abort', finish);
-    work.then(finish, finish);
-  });
-}
-
 /**
  * The folder kept under `key`. If there is none, `fill` makes it, and it appears whole or not at all;
  * null when `fill` answers false. One caller in a process fills at a time; among processes the first wins.
@@ -112,7 +102,7 @@ export async function keptFolder(
     signal?.throwIfAborted();
     const other = building.get(path);
     if (other) {
-      await untilSettled(other, signal);
+      await (signal ? untilAborted(other, signal) : other).catch(() => {});
       continue;
     }
     const own = publish(root, path, fill).finally(() => building.delete(path));

@@ -1,4 +1,5 @@
 import { Refusal } from '#core/errors';
+import { some } from '#core/format';
 import type { SourceSpec } from '#core/study/target';
 import type { Base } from '#core/tree/base';
 import type { BlobStore } from '#core/tree/change';
@@ -20,8 +21,6 @@ const LFS_POINTER =
   /^version https:\/\/git-lfs\.github\.com\/spec\/v1\noid sha256:([\da-f]{64})\nsize (\d+)\n$/;
 const LFS_POINTER_BYTES = 200;
 
-type Options = Access & { folder: string };
-
 function checkLimits(files: Source['files']): void {
   const advice = 'Give a subfolder as repo, and open large data to runs with sandbox.readOnly.';
   if (files.length === 0)
@@ -37,10 +36,6 @@ function checkLimits(files: Source['files']): void {
 function refuseUnreadable(error: NodeJS.ErrnoException): never {
   if (error.code !== 'EACCES') throw error;
   throw new Refusal(`The worker has no permission for ${error.path}. Give it access.`);
-}
-
-function some(paths: string[]): string {
-  return paths.slice(0, 3).join(', ') + (paths.length > 3 ? ` and ${paths.length - 3} more` : '');
 }
 
 function lfsObjectOf({ bytes }: Content): string | undefined {
@@ -75,10 +70,11 @@ async function caseFolders(source: Source, holdsAnswers: ReturnType<typeof hidde
 export function snapshotSource(
   spec: SourceSpec,
   blobs: BlobStore,
-  { folder, hide = [], signal, login }: Options & { hide?: string[] },
+  { hide = [], ...access }: Access & { hide?: string[] },
 ): Promise<Base> {
+  const { folder, signal } = access;
   return withTemporary(folder, async (scratch) => {
-    const source = await openSource(spec, scratch, { signal, login });
+    const source = await openSource(spec, scratch, access);
     const extra = findIncluded(source, spec.include ?? []);
     checkLimits([...source.files, ...extra]);
     const added = addedFiles(spec.add ?? {}, [...source.files, ...extra]);
@@ -136,10 +132,10 @@ export function snapshotSource(
 /** A target's files, to pick the editable ones from. `commit` is empty where git does not track them. */
 export function listSource(
   spec: SourceSpec,
-  { folder, signal, login }: Options,
+  access: Access,
 ): Promise<{ commit: string; files: string[]; uncommitted: string[] }> {
-  return withTemporary(folder, async (scratch) => {
-    const { commit, files, uncommitted } = await openSource(spec, scratch, { signal, login });
+  return withTemporary(access.folder, async (scratch) => {
+    const { commit, files, uncommitted } = await openSource(spec, scratch, access);
     checkLimits(files);
     return {
       commit: commit ?? '',

@@ -5,13 +5,14 @@ import { sha256 } from '#store/blobs';
 import { capture } from './capture';
 import type { Contents } from './checkout';
 import { type BaseFiles, openBase, TreeFiles } from './files';
-import { findNeeds, isBinary, mergeChanges } from './merge';
+import { findNeeds, mergeChanges } from './merge';
 import { writePatch } from './patch';
 import { recordChange } from './record';
 import { folderWatcher } from './remade';
 import { type Around, runOn } from './run';
 import type { CommandResult } from './sandbox/types';
 import { prepare } from './setup';
+import { isBinary } from './text';
 import type { Command, Tree, Workspace, WorkspaceOptions } from './types';
 
 const MAX_SEARCHED_BYTES = 2 * 2 ** 20;

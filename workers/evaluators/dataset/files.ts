@@ -1,7 +1,9 @@
 // Moves a case's fixture and a stage's outputs between the blob store and a sandbox.
+
 import { lstatSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { FixtureFile } from '#core/dataset/item';
+import { shellWord } from '#core/shell';
 import { Crash } from '#core/tasks/answer';
 import type { BlobStore } from '#core/tree/change';
 import { create, grant } from '../../workspace/disk';
@@ -29,10 +31,6 @@ export async function layOut(
   return { kind: 'bind', source: folder, target, writable: true };
 }
 
-function quote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
-}
-
 /** A command that starts with `restore` in its checkout and without `outputs`, which it saves when it succeeds. */
 export async function withFiles(
   blobs: BlobStore,
@@ -40,12 +38,16 @@ export async function withFiles(
   { run, restore, outputs }: { run: string; restore: FixtureFile[]; outputs: string[] },
 ): Promise<{ run: string; mounts: Mount[]; saved(): Promise<FixtureFile[]> }> {
   if (restore.length + outputs.length === 0) return { run, mounts: [], saved: async () => [] };
-  const paths = outputs.map((path) => quote(`./${path}`));
+  const here = (path: string): string => shellWord(`./${path}`);
+  const save = (path: string): string => {
+    const folder = `${SAVED}/${shellWord(dirname(path))}`;
+    return `{ [ ! -e ${here(path)} ] || { mkdir -p ${folder} && cp -RL ${here(path)} ${folder}; }; }`;
+  };
   const steps = [
     `cp -RPpf ${RESTORED}/. .`,
-    ...paths.map((path) => `rm -rf ${path}`),
-    `sh -c ${quote(run)}`,
-    ...paths.map((path) => `{ [ ! -e ${path} ] || cp -RL --parents ${path} ${SAVED}; }`),
+    ...outputs.map((path) => `rm -rf ${here(path)}`),
+    `sh -c ${shellWord(run)}`,
+    ...outputs.map(save),
   ];
   const mounts = [
     await layOut(blobs, `${folder}-restored`, restore, RESTORED),

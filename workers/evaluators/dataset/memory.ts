@@ -4,7 +4,7 @@ import { findAnswers, type StoredAnswer, storeAnswers } from '#store/items/answe
 import { batched } from '../../models/batch';
 
 /** `reused` is set when another measurement paid for it. */
-export type Recalled<Value> = { value: Value; reused: boolean };
+type Recalled<Value> = { value: Value; reused: boolean };
 
 /** What has been paid for, by the hash of all that it depends on. Concurrent callers share round trips. */
 export type Memory = {

@@ -78,7 +78,7 @@ export async function startConfined({ options, files, ...shape }: Launch): Promi
   const descriptorOf = (path: string): string =>
     String(FIRST_FILE + [...Object.keys(files), ...copies].indexOf(path));
   const all = [
-    ...[...own, ...copies].flatMap((path) => ['--perms', '0644', '--file', descriptorOf(path), path]),
+    ...[...own, ...copies].flatMap((path) => ['--file', descriptorOf(path), path]),
     ...options,
     ...covering.flatMap((path) => ['--ro-bind-data', descriptorOf(path), path]),
     ...['--remount-ro', '/', '--info-fd', String(INFO)],

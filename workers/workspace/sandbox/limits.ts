@@ -1,6 +1,7 @@
 import { readdir, readFile, statfs } from 'node:fs/promises';
 import { totalmem } from 'node:os';
 import bytes from 'bytes';
+import { sum } from 'simple-statistics';
 import { count } from '#core/format';
 import type { SandboxSpec } from '#core/study/sandbox';
 import { toBytes } from '#core/study/units';
@@ -39,10 +40,6 @@ export function breachOf(limit: keyof Limits, limits: Limits): string {
     output: `printed more than ${bytes(amount)}`,
   };
   return `${phrases[limit]} (sandbox.${limit} raises the limit)`;
-}
-
-function sum(amounts: number[]): number {
-  return amounts.reduce((total, amount) => total + amount, 0);
 }
 
 /** Zero for a process that has just ended. */

@@ -5,10 +5,10 @@ import { Outage } from '#core/errors';
 import { findBubblewrap } from './bubblewrap';
 import { type Confined, startConfined } from './confined';
 import { baseEnvironment, namedEnvironment } from './environment';
-import { type Gateway, openGateway } from './gateway';
 import { launcherArguments } from './launcher';
 import { limitsOf } from './limits';
 import { fileSystemArguments, IDENTITY } from './mounts';
+import { type Network, openNetwork } from './network';
 import { runAccess, setupAccess } from './registries';
 import { supervise } from './supervise';
 import { findToolchains } from './toolchains';
@@ -46,19 +46,19 @@ async function startBubblewrap({ request, readOnly, files, env, command }: Plan)
   });
 }
 
-async function run(request: SandboxRequest, gateway: Gateway | undefined): Promise<CommandResult> {
+async function run(request: SandboxRequest, network: Network | undefined): Promise<CommandResult> {
   const { spec, setup } = request;
   const toolchains = findToolchains();
   const registries = setup ? setupAccess() : runAccess(Boolean(spec.hosts?.length));
   const limits = limitsOf(spec);
   // In setup a service would listen on the worker's own loopback, and before what it needs is installed.
-  const services = setup ? [] : [...(gateway?.relays ?? []), ...(spec.services ?? [])];
-  const mounts = [...request.mounts, ...(gateway?.mounts ?? [])];
+  const services = setup ? [] : [...(network?.relays ?? []), ...(spec.services ?? [])];
+  const mounts = [...request.mounts, ...(network?.mounts ?? [])];
   const env = {
     ...baseEnvironment(request, toolchains.path),
     ...toolchains.env,
     ...registries.env,
-    ...gateway?.env,
+    ...network?.env,
     ...namedEnvironment(request),
   };
   const plan: Plan = {
@@ -67,22 +67,22 @@ async function run(request: SandboxRequest, gateway: Gateway | undefined): Promi
     readOnly: [...toolchains.readOnly, ...registries.readOnly],
     files: { ...toolchains.files, ...registries.files },
     command: launcherArguments(request.command, services, limits.processes),
-    loopbackPorts: gateway?.loopbackPorts ?? [],
+    loopbackPorts: network?.loopbackPorts ?? [],
   };
   const secrets = [...Object.values(request.secrets), ...registries.credentials];
   const follow = (sandbox: Confined): Promise<CommandResult> =>
-    supervise(sandbox, { request, services, limits, secrets, refusals: gateway?.refusals });
+    supervise(sandbox, { request, services, limits, secrets, refusals: network?.refusals });
   if (usesRuntime()) return (await import('./runtime')).withRuntime(plan, follow);
   return follow(await startBubblewrap(plan));
 }
 
 export const runSandboxed: Sandbox = async (request) => {
   request.signal?.throwIfAborted();
-  const gateway = request.setup ? undefined : await openGateway(request.spec);
+  const network = request.setup ? undefined : await openNetwork(request.spec);
   try {
-    return await witness(request, () => run(request, gateway));
+    return await witness(request, () => run(request, network));
   } finally {
-    await gateway?.close();
+    await network?.close();
   }
 };
 

@@ -7,12 +7,13 @@ import { PassThrough, pipeline, type Readable } from 'node:stream';
 import { Server as ProxyServer, RequestError } from 'proxy-chain';
 import { getProxyForUrl } from 'proxy-from-env';
 import { Outage } from '#core/errors';
+import { shellWord } from '#core/shell';
 import type { SandboxSpec } from '#core/study/sandbox';
 import type { Service } from './launcher';
 import type { Mount } from './types';
 
 /** The ways out of a sandbox that has no network: one Unix socket for each port that it may use. */
-export type Gateway = {
+export type Network = {
   /** The ports of the worker's loopback that the command uses directly, where that is shared. */
   loopbackPorts: number[];
   mounts: Mount[];
@@ -97,10 +98,10 @@ function proxyVariables(port: number): Record<string, string> {
 }
 
 /** Undefined when the spec names no port and no host. On macOS the loopback is shared, and nothing is relayed. */
-export async function openGateway(
+export async function openNetwork(
   { ports = [], hosts = [] }: SandboxSpec,
   isShared = process.platform === 'darwin',
-): Promise<Gateway | undefined> {
+): Promise<Network | undefined> {
   if (ports.length + hosts.length === 0) return undefined;
   const privileged = ports.find((port) => port < FIRST_OPEN_PORT);
   if (privileged) {
@@ -146,7 +147,7 @@ export async function openGateway(
     const loopbackPorts = hosts.length > 0 ? [...ports, proxyPort] : ports;
     return { loopbackPorts, mounts: [], relays: [], env, refusals, close };
   }
-  const node = `'${process.execPath.replaceAll("'", "'\\''")}'`;
+  const node = shellWord(process.execPath);
   return {
     loopbackPorts: [],
     mounts: [{ kind: 'bind', source: folder, target: SOCKETS, writable: false }],

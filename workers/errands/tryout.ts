@@ -5,7 +5,7 @@ import { Refusal } from '#core/errors';
 import type { EvaluatorSpec } from '#core/study/evaluator';
 import type { StudySpec } from '#core/study/study';
 import { sampleFit } from '#store/datasets/freeze';
-import { revealLogin } from '#store/secrets';
+import { accessTo } from '../access';
 import { evaluatorFor } from '../evaluators/choose';
 import { passingMemory } from '../evaluators/dataset/memory';
 import type { Evaluation, Subject } from '../evaluators/types';
@@ -22,7 +22,7 @@ export const TRIED_ITEMS = 5;
 
 export type Conditions = Partial<Pick<Subject, 'tree' | 'seed' | 'timeoutMs' | 'wanted'>>;
 
-export type Trial = {
+export type Tryout = {
   workspace: Workspace;
   baseline: Tree;
   /** The fit items that dataset evaluators run on. */
@@ -33,16 +33,16 @@ export type Trial = {
   evaluate(evaluator: EvaluatorSpec, conditions?: Conditions): Promise<Evaluation>;
 };
 
-export async function openTrial(
+export async function openTryout(
   tools: Tools,
   spec: Pick<StudySpec, 'target' | 'evaluators' | 'sandbox' | 'dataset'>,
   { signal, size, exclusive = false }: { signal: AbortSignal; size: number; exclusive?: boolean },
-): Promise<Trial> {
-  const { store, blobs, folder, lease, models } = tools;
+): Promise<Tryout> {
+  const { store, blobs, lease, models } = tools;
   const { sandbox: shared } = spec;
   const fit = spec.dataset && (await sampleFit(store, spec.dataset, size));
-  const login = await revealLogin(store, spec.target);
-  const base = await snapshotSource(spec.target, blobs, { folder, signal, login, hide: fit?.sources });
+  const access = await accessTo(spec.target, tools, signal);
+  const base = await snapshotSource(spec.target, blobs, { ...access, hide: fit?.sources });
   const workspace = await workspaceFor(tools, base, spec);
   const runner = leasing(
     openRunner(tools, { workspace, signal, onOutput: () => {}, studyId: null, shared }),
@@ -77,7 +77,7 @@ export async function openTrial(
         memory,
         parent: null,
         reuse: false,
-        scope: 'trial',
+        scope: 'tryout',
       };
       return evaluatorFor(evaluator)({
         runner,
