@@ -1,7 +1,14 @@
 import { z } from 'zod';
 import { Outage, PassingOutage } from '#core/errors';
 import { head } from '#core/format';
-import { ContextOverflow, Failure, failureOf, RequestRefused, ServerError } from '#core/models/failure';
+import {
+  ContextOverflow,
+  Failure,
+  failureOf,
+  isServerError,
+  RequestRefused,
+  ServerError,
+} from '#core/models/failure';
 import { readUsage } from '#core/models/usage';
 import type { Connection } from './connection';
 import type { Tab } from './meter';
@@ -38,6 +45,6 @@ export function blame(failure: Failure, connection: Connection): Outage | Reques
   if (failure.kind === 'overflow') return new ContextOverflow(what);
   if (failure.kind === 'refused') return new RequestRefused(what);
   if (failure.kind === 'passing')
-    return failure.answer?.status === 500 ? new ServerError(what) : new PassingOutage(what);
+    return isServerError(failure) ? new ServerError(what) : new PassingOutage(what);
   return new Outage(`${what} ${ADVICE[failure.kind]}`);
 }

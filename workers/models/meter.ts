@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { Outage } from '#core/errors';
 import { figure } from '#core/format';
 import type { Claim, Grant } from '#core/models/admission';
-import { Failure } from '#core/models/failure';
+import { Failure, isServerError } from '#core/models/failure';
 import { type Body, limitField, outputsOf, ownLimit, type Path, withLimit } from '#core/models/limit';
 import { outputLimit, priceOf, type Role, unknownPrice, worstCase } from '#core/models/price';
 import { guessUsage, type Usage } from '#core/models/usage';
@@ -159,10 +159,10 @@ export function openMeter(ledger: Ledger, timing: Timing, shutdown: AbortSignal)
       history.timeouts += Number(result.cancelled);
       const final = tab.relayed || shutdown.aborted;
       const delayMs = failure && !final ? retryDelayMs(failure, history, timing) : null;
-      // The slot is kept through the wait, so that an endpoint that asks for less gets less. A 500 does not ask
-      // that, and a batch of them would take turns at waiting for many minutes.
+      // The slot is kept through the wait, so that an endpoint that asks for less gets less. A server error
+      // does not ask that, and a batch of them would take turns at waiting for many minutes.
       const wait = delayMs !== null && sleep(delayMs, undefined, { signal }).catch(() => {});
-      if (failure?.answer?.status !== 500) await wait;
+      if (failure && !isServerError(failure)) await wait;
       await ticket.settle({ charge, reply: tab.reply });
       if (charge) call.onCharge(charge);
       await wait;

@@ -16,7 +16,7 @@ export class ContextOverflow extends RequestRefused {
   override name = 'ContextOverflow';
 }
 
-/** Every try got a 500: the endpoint is down, or this one request breaks it. */
+/** Every try got a server error: the endpoint is down, or this one request breaks it. */
 export class ServerError extends PassingOutage {}
 
 export function capReached(worstUsd: number, leftUsd: number): CapReached {
@@ -41,6 +41,11 @@ export class Failure extends Error {
   ) {
     super(message);
   }
+}
+
+/** Whether one request alone may cause it, as by outlasting a proxy's patience. A 503 speaks of the endpoint. */
+export function isServerError({ answer }: Failure): boolean {
+  return [500, 502, 504].includes(answer?.status ?? 0);
 }
 
 const Detail = z.object({ message: z.string(), code: z.unknown().optional() });

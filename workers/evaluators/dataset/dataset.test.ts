@@ -129,17 +129,23 @@ test('a request that is refused for the parent too is no crash', async () => {
   });
 });
 
-test("a 500 is a crash only when the parent's request is served meanwhile", async () => {
-  let down = false;
-  const { evaluate } = await fixture(({ prompt }) =>
-    down || prompt.includes('!') ? { status: 500, body: { error: 'Broken' } } : prompt,
-  );
-  const candidate = { edits: { 'prompt.md': '{{text}}!' } };
-  await evaluate(PROMPT);
-  expect((await evaluate(PROMPT, undefined, candidate)).failure).toContain('500');
-  down = true;
-  await expect(evaluate(PROMPT, undefined, candidate)).rejects.toBeInstanceOf(PassingOutage);
-});
+test.each([500, 504])(
+  "a %i is a crash only when the parent's request is served meanwhile",
+  async (status) => {
+    let down = false;
+    const { evaluate } = await fixture(({ prompt }) =>
+      down || prompt.includes('!') ? { status, body: { error: 'Broken' } } : prompt,
+    );
+    const candidate = { edits: { 'prompt.md': '{{text}}!' } };
+    await evaluate(PROMPT);
+    expect(await evaluate(PROMPT, undefined, candidate)).toMatchObject({
+      failure: expect.stringContaining('server error'),
+      log: expect.stringContaining(`answered ${status}`),
+    });
+    down = true;
+    await expect(evaluate(PROMPT, undefined, candidate)).rejects.toBeInstanceOf(PassingOutage);
+  },
+);
 
 test("a pairwise judge's tie is no failure, and a loss is", async () => {
   const { evaluate } = await fixture(({ prompt }) => {

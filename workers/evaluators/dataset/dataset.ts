@@ -53,13 +53,13 @@ function forgetful(job: Job): Job {
   return { ...job, memory: { ...passingMemory(), sample: randomUUID() } };
 }
 
-/** A 500 is the candidate's fault only if it comes again after the parent's request has been served afresh. */
+/** A server error is the candidate's fault only if it comes again after the parent's request has been served afresh. */
 async function blameServerError(job: Job, pipeline: Pipeline, { row, refusal }: ItemRefused): Promise<Error> {
   const { parent } = job;
   if (!parent || !(await isServed(forgetful({ ...job, tree: parent }), pipeline, row))) return refusal;
   if (await isServed(job, pipeline, row)) return refusal;
   return new Crash(
-    "a model always answers its request with a 500, where it serves the parent's",
+    "a model always answers its request with a server error, where it serves the parent's",
     refusal.message,
   );
 }

@@ -4,7 +4,7 @@ import { get } from 'node:http';
 import { join, resolve } from 'node:path';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loopbackServer, sandboxWith } from '#testing/sandbox';
-import { allowsHost, openGateway } from './gateway';
+import { allowsHost, openNetwork } from './network';
 import { networkErrorIn } from './sandbox';
 
 beforeEach(() => {
@@ -128,7 +128,7 @@ describe('hosts', () => {
 
 test('on a shared loopback, ports are used directly and the proxy gets a port of its own', async () => {
   const [allowed, other] = [await loopbackServer(), await loopbackServer()];
-  const gateway = await openGateway({ ports: [other.port], hosts: [`127.0.0.1:${allowed.port}`] }, true);
+  const gateway = await openNetwork({ ports: [other.port], hosts: [`127.0.0.1:${allowed.port}`] }, true);
   onTestFinished(() => gateway.close());
   const { port } = new URL(gateway.env.HTTPS_PROXY);
   expect(gateway).toMatchObject({ loopbackPorts: [other.port, Number(port)], relays: [], mounts: [] });
