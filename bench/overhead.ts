@@ -7,6 +7,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { startModelServer } from '#testing/model-server';
+import { instanceMemory } from './memory';
 import { editReply, inScratch, runStudy } from './run-study';
 
 const { values, positionals } = parseArgs({
@@ -22,11 +23,16 @@ def evaluate(path):
 `;
 
 /** Runs a tool against a model whose every fifth edit is a gain, as in real logs, and reports its pace. */
-async function time(tool: string, run: (folder: string, url: string) => Promise<void>): Promise<void> {
+async function time(
+  tool: string,
+  run: (folder: string, url: string) => Promise<void>,
+  onRequest?: (count: number) => void,
+): Promise<void> {
   const arrivals: number[] = [];
   const server = await startModelServer(({ prompt }) => {
     const count = arrivals.push(performance.now());
     server.requests.length = 0;
+    onRequest?.(count);
     const current = prompt.match(/^value = -?\d+$/gm)?.at(-1) ?? '';
     return editReply('program.py', current, `value = ${count % 5 === 0 ? count : -count}`);
   });
@@ -40,7 +46,14 @@ async function time(tool: string, run: (folder: string, url: string) => Promise<
   );
 }
 
-await time('Belay', async (folder, url) => {
+let memoryNow = (): string => '';
+
+function reportMemory(count: number): void {
+  if ([0.1, 0.5, 1].some((share) => count === Math.round(share * candidates)))
+    console.log(`At candidate ${count}: ${memoryNow()}`);
+}
+
+async function runBelay(folder: string, url: string): Promise<void> {
   const repo = join(folder, 'repo');
   for (let file = 0; file <= Number(values.files); file++) {
     mkdirSync(join(repo, `part${file % 200}`), { recursive: true });
@@ -54,10 +67,17 @@ await time('Belay', async (folder, url) => {
     objective: { metric: 'score', goal: 'maximize' },
     stop: { candidates },
   };
-  const result = await runStudy(folder, study, { OPENAI_BASE_URL: url });
+  const result = await runStudy(folder, study, { OPENAI_BASE_URL: url }, (pid) => {
+    memoryNow = () => {
+      const { belay, postgres } = instanceMemory(pid, join(folder, 'home'));
+      return `Belay holds ${belay.pss} MB and Postgres ${postgres.pss} MB (PSS)`;
+    };
+  });
   const measured = result.candidates.filter(({ score }) => score !== null).length;
   if (measured !== candidates) throw new Error(`Belay measured ${measured} of ${candidates} candidates.`);
-});
+}
+
+await time('Belay', runBelay, reportMemory);
 
 const { openevolve } = values;
 if (openevolve) {

@@ -14,17 +14,15 @@ export async function runStudy(
   folder: string,
   study: object,
   env: Record<string, string> = {},
+  onStart?: (pid: number) => void,
 ): Promise<StudyResult> {
   await writeFile(join(folder, 'study.yaml'), JSON.stringify(study));
-  const { stdout } = await execa(
-    process.execPath,
-    [resolve('dist/cli/belay.js'), 'run', 'study.yaml', '--json'],
-    {
-      cwd: folder,
-      env: { ...env, BELAY_HOME: join(folder, 'home') },
-    },
-  );
-  return JSON.parse(stdout);
+  const running = execa(process.execPath, [resolve('dist/cli/belay.js'), 'run', 'study.yaml', '--json'], {
+    cwd: folder,
+    env: { ...env, BELAY_HOME: join(folder, 'home') },
+  });
+  onStart?.(running.pid as number);
+  return JSON.parse((await running).stdout);
 }
 
 /** A reply that both Belay's model proposer and OpenEvolve read as one edit. */
