@@ -43,4 +43,4 @@ evaluators:
 objective:
   weights: { specific: 0.5, usable: 0.5 }
   goal: maximize
-stop: { candidates: 10 }
+stop: { candidates: 10, usd: 5 }

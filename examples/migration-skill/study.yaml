@@ -23,4 +23,4 @@ evaluators:
 objective:
   weights: { correctness: 0.5, completeness: 0.3, efficiency: 0.2 }
   goal: maximize
-stop: { stall: 5 }
+stop: { stall: 5, usd: 5 }

@@ -17,4 +17,4 @@ evaluators:
     task: { prompt: prompt.md, model: gpt-4.1-nano, temperature: 0 }
     scorers: [{ kind: equals, name: accuracy }]
 objective: { metric: accuracy, goal: maximize }
-stop: { candidates: 15, target: 0.92 }
+stop: { candidates: 15, target: 0.92, usd: 5 }
