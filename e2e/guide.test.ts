@@ -75,6 +75,13 @@ test("a model asks, reads, and mends its benchmark, which stays out of the propo
   expect((await shared.belay.cli(['export', id])).stdout).not.toContain('.belay');
 });
 
+test('a model whose reply could cost over a dollar is not asked for a draft', async () => {
+  shared.serve({ 'o1-pro': () => '{}' });
+  const { stderr } = await init(makeRepository(FILES), 'my tests are slow', '--model', 'o1-pro', '--yes');
+  expect(stderr).toContain('past $1');
+  expect(shared.promptsTo('o1-pro')).toEqual([]);
+});
+
 test('spoiling finds the section of a prompt that no example needs, and protects it', async () => {
   shared.serve({ small: ({ prompt }) => (prompt.includes('in one word') ? 'yes' : 'Certainly, yes') });
   const repo = makeRepository({

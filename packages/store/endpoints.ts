@@ -64,3 +64,11 @@ export async function resolveEndpoint(store: Store, name?: string): Promise<Endp
     `No default model endpoint is set. Choose one in Settings, or start Belay with OPENAI_BASE_URL and OPENAI_API_KEY.${known}`,
   );
 }
+
+/** Every endpoint that a study could call: the stored ones, and the environment's where none is the default. */
+export async function usableEndpoints(store: Store): Promise<Endpoint[]> {
+  const stored = await listEndpoints(store);
+  const ambient = stored.some(({ isDefault }) => isDefault) ? null : fromEnvironment(process.env);
+  const named = await Promise.all(stored.map(({ name }) => resolveEndpoint(store, name)));
+  return ambient ? [ambient, ...named] : named;
+}

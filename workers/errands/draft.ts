@@ -6,6 +6,7 @@ import { head } from '#core/format';
 import { openingMessages, readCounsel } from '#core/guide/advice';
 import { draftStudy, type Surroundings } from '#core/guide/draft';
 import { isTelling } from '#core/guide/repository';
+import { priceOf, worstCase } from '#core/models/price';
 import type { ModelSpec } from '#core/study/model';
 import type { Draft, DraftRequest } from '#core/views/guide';
 import { listDatasets } from '#store/datasets/views';
@@ -17,6 +18,8 @@ import { openTryout } from './tryout';
 const MOST_TELLING_FILES = 1000;
 const LARGEST_TELLING_FILE = 1_000_000;
 const MOST_TURNS = 5;
+const REPLY_TOKENS = 8192;
+const MOST_USD = 1;
 const FILES_A_TURN = 4;
 const SHOWN_FILE_LENGTH = 8000;
 
@@ -36,21 +39,32 @@ type Consultation = {
   say: Say;
 };
 
-/** The model may read files first, and is told why a reply cannot be used. */
+/** The model may read files first, and is told why a reply cannot be used. No call may take the cost past the cap. */
 async function consult({ models }: Tools, model: ModelSpec, consultation: Consultation): Promise<Draft> {
   const { request, surroundings, plain, read, signal, say } = consultation;
   const messages = openingMessages(request, surroundings.repository, plain);
+  const { maxTokens = REPLY_TOKENS } = model;
+  const price = priceOf(model, (await models.connection(model.endpoint)).baseUrl);
+  let spentUsd = 0;
   let problem = 'It kept asking for files.';
   for (let turn = 0; turn < MOST_TURNS; turn++) {
+    if (
+      spentUsd + (worstCase(price, Buffer.byteLength(JSON.stringify(messages)), maxTokens) ?? 0) >
+      MOST_USD
+    ) {
+      problem = `Asking it could take the cost of this draft past $${MOST_USD}. Name a cheaper model.`;
+      break;
+    }
     await say(`Asking ${model.model}`);
-    const { text, truncated } = await models.chat({
+    const { text, truncated, usd } = await models.chat({
       studyId: null,
       key: '',
       role: 'proposer',
-      model,
+      model: { ...model, maxTokens },
       messages,
       signal,
     });
+    spentUsd += usd ?? 0;
     messages.push({ role: 'assistant', content: text });
     let counsel: ReturnType<typeof readCounsel>;
     try {

@@ -7,6 +7,7 @@ import { draft } from './draft';
 import { listExamples, openExample } from './examples';
 import { archive, carry, diffTrees, drift, pushBranch, series } from './export';
 import { listHeadings } from './headings';
+import { listModels } from './models';
 import { editParent, listParent, readParent, searchParent } from './parent';
 import { rehearse } from './rehearse';
 import { listHunks, listTexts, revise } from './review';
@@ -25,6 +26,8 @@ export async function runErrand(
       return listExamples(tools.examplesFolder);
     case 'example':
       return openExample(tools, ERRANDS.example.input.parse(input).name);
+    case 'models':
+      return listModels(tools);
     case 'files': {
       const source = ERRANDS.files.input.parse(input);
       return listSource(source, await accessTo(source, tools, signal));

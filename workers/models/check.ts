@@ -1,14 +1,29 @@
+import { z } from 'zod';
 import { Refusal } from '#core/errors';
 import { Failure } from '#core/models/failure';
-import { priceOf, unknownPrice } from '#core/models/price';
+import { isPriced, unknownPrice } from '#core/models/price';
+import { Name } from '#core/study/fields';
 import type { GatewaySpec } from '#core/study/model';
 import { describe } from './answer';
 import type { Connection } from './connection';
 
 const TIMEOUT_MS = 15_000;
+const MOST_MODELS = 2000;
 
-/** Asks for the list of models, which is free. Many servers lack it or list other names, so its content is not judged. */
-async function probe(connection: Connection): Promise<Failure | null> {
+const Listing = z.object({ data: z.array(z.object({ id: Name })) });
+
+function problemOf(failure: Failure, connection: Connection): string | null {
+  if (!failure.answer)
+    return `${describe(failure, connection)} Check that it is running at ${connection.baseUrl}.`;
+  // A restricted key may be allowed to chat and not to list.
+  const restricted = failure.answer.status === 403 || /scope|permission/i.test(failure.message);
+  return failure.kind === 'account' && !restricted
+    ? `${describe(failure, connection)} Check its key, in Settings or OPENAI_API_KEY.`
+    : null;
+}
+
+/** Asks for the list of models, which is free. Many servers lack it or list other names, which is no problem. */
+export async function probe(connection: Connection): Promise<{ names: string[]; problem: string | null }> {
   const anthropic = new URL(connection.baseUrl).hostname === 'api.anthropic.com';
   try {
     const response = await connection.send({
@@ -17,10 +32,10 @@ async function probe(connection: Connection): Promise<Failure | null> {
       headers: anthropic ? { 'anthropic-version': '2023-06-01' } : {},
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    await response.body?.cancel();
-    return null;
+    const listed = Listing.safeParse(await response.json().catch(() => null)).data?.data ?? [];
+    return { names: listed.slice(0, MOST_MODELS).map(({ id }) => connection.conceal(id)), problem: null };
   } catch (error) {
-    if (error instanceof Failure) return error;
+    if (error instanceof Failure) return { names: [], problem: problemOf(error, connection) };
     throw error;
   }
 }
@@ -30,16 +45,8 @@ export async function checkConnection(
   { model, price }: GatewaySpec,
   capped: boolean,
 ): Promise<void> {
-  const known = !model || priceOf({ model, price }, connection.baseUrl)({ input: 1, output: 1 }) !== null;
-  if (capped && !known) throw new Refusal(unknownPrice(model));
-  const failure = await probe(connection);
-  if (!failure) return;
-  if (!failure.answer) {
-    throw new Refusal(`${describe(failure, connection)} Check that it is running at ${connection.baseUrl}.`);
-  }
-  // A restricted key may be allowed to chat and not to list.
-  const restricted = failure.answer.status === 403 || /scope|permission/i.test(failure.message);
-  if (failure.kind === 'account' && !restricted) {
-    throw new Refusal(`${describe(failure, connection)} Check its key, in Settings or OPENAI_API_KEY.`);
-  }
+  if (capped && model && !isPriced({ model, price }, connection.baseUrl))
+    throw new Refusal(unknownPrice(model));
+  const { problem } = await probe(connection);
+  if (problem) throw new Refusal(problem);
 }

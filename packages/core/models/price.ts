@@ -33,6 +33,10 @@ export function priceOf({ model, price }: Pick<ModelSpec, 'model' | 'price'>, ba
   };
 }
 
+export function isPriced(model: Pick<ModelSpec, 'model' | 'price'>, baseUrl: string): boolean {
+  return priceOf(model, baseUrl)({ input: 1, output: 1 }) !== null;
+}
+
 export function unknownPrice(model: string): string {
   return `The study has a dollar cap, but the price of "${model}" is unknown. Beside the model, add \`price: { input: 0.15, output: 0.6 }\` with its dollars per million tokens (0 for a local model).`;
 }

@@ -39,3 +39,13 @@ export const EndpointView = z.object({
   isDefault: z.boolean(),
 });
 export type EndpointView = z.infer<typeof EndpointView>;
+
+/** What an endpoint answers when asked for its models. A server need not list them. */
+export const Catalogue = z.object({
+  endpoint: z.string(),
+  models: z.array(
+    z.object({ name: z.string(), priced: z.boolean().describe('Whether Belay knows its price') }),
+  ),
+  problem: z.string().nullable().describe('Why no model can be called there'),
+});
+export type Catalogue = z.infer<typeof Catalogue>;

@@ -5,6 +5,7 @@ import { SandboxSpec } from '../study/sandbox';
 import { StudySpec } from '../study/study';
 import { SourceSpec, TargetSpec } from '../study/target';
 import { Metrics } from './candidate';
+import { Catalogue } from './endpoint';
 import { EXPORT_ERRANDS } from './export';
 import { Draft, DraftRequest, Rehearsal, SpoilReport, SpoilRequest } from './guide';
 import { Outcome, ShownItem } from './items';
@@ -23,6 +24,8 @@ export const ERRANDS = {
   },
   /** One example's study, ready to post: its dataset, if it has one, is stored. */
   example: { input: z.object({ name: z.string().max(200) }), output: z.object({ study: z.unknown() }) },
+  /** The models of each endpoint, the environment's included. */
+  models: { input: z.object({}), output: z.array(Catalogue) },
   /** A target's files, for the picker. */
   files: {
     input: SourceSpec,

@@ -24,6 +24,15 @@ export const errands = routes()
   )
   .openapi(
     guarded({
+      method: 'get',
+      path: '/models',
+      summary: 'Ask each endpoint for its models, which also shows whether it can be called',
+      responses: { 200: returns(ERRANDS.models.output) },
+    }),
+    async (c) => c.json(await ask(c.env.store, 'models', {}, c.req.raw.signal), 200),
+  )
+  .openapi(
+    guarded({
       method: 'post',
       path: '/files',
       summary: "List a target's files",
