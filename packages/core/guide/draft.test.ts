@@ -133,10 +133,31 @@ it('drafts training, search and skills from what the repository has', () => {
   });
   expect(draft(NODE, 'better ranking').study.evaluators[0].run).toBe('npm run eval');
   expect(open(draft(GO, 'better ranking'))).toEqual(['dataset', 'task']);
-  const answers = { dataset: 'examples', request: 'Tidy up', scorer: 'sh score.sh' };
-  expect(draft({ 'skills/tidy/SKILL.md': '' }, 'a better skill', answers).study).toMatchObject({
+  const answers = { dataset: 'examples', request: 'Tidy up', scorer: 'sh score.sh', weights: 'score' };
+  expect(draft({ 'skills/tidy/SKILL.md': '' }, 'a better skill', answers, ['claude']).study).toMatchObject({
     target: { edit: ['skills/tidy/SKILL.md'] },
     evaluators: [{ task: { preset: 'claude-code', skill: 'skills/tidy' }, scorers: [{ kind: 'command' }] }],
+  });
+});
+
+it("asks for a skill's agent where none is installed, and takes a command and weighted metrics", () => {
+  const skill = (answers) => draft({ 'SKILL.md': '' }, 'a better skill', { dataset: 'examples', ...answers });
+  expect(open(skill({}))).toEqual(['agent', 'scorer']);
+  const own = { agent: 'node agent.js', scorer: 'sh score.sh' };
+  expect(open(skill(own))).toEqual(['weights']);
+  expect(skill({ ...own, weights: 'right=0.7 brief=0.3' }).study).toMatchObject({
+    evaluators: [{ task: { run: 'node agent.js' }, scorers: [{ metrics: ['right', 'brief'] }] }],
+    objective: { weights: { right: 0.7, brief: 0.3 } },
+  });
+  expect(() => skill({ ...own, weights: 'right=most' })).toThrow('NAME=0.5');
+});
+
+it('tunes the file that the goal names, and holds the metric that it must not lose', () => {
+  const files = { 'config.json': '{"top": 8}', 'settings.json': '{"width": 80}' };
+  const answers = { run: 'node eval.js', metric: 'precision', direction: 'maximize' };
+  expect(draft(files, 'tune config.json without losing any recall', answers).study).toMatchObject({
+    proposer: { parameters: [{ file: 'config.json', name: 'top', min: 4, max: 16 }] },
+    limits: [{ metric: 'recall', min: 'baseline' }],
   });
 });
 

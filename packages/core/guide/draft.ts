@@ -12,7 +12,7 @@ import { filesNamedIn, sourceGlobs } from './editable';
 import { Interview, QUESTIONS } from './interview';
 import type { Plan, Setting } from './plan';
 import { refuseIrreversible, refuseUnmeasurable } from './refusals';
-import type { Repository } from './repository';
+import { installedAgent, type Repository } from './repository';
 import { recogniseStack } from './stacks/recognise';
 import { TEMPLATE_NAMES, TEMPLATES, templateFor } from './templates';
 
@@ -25,12 +25,8 @@ const NO_ADVICE: Advice = { answers: {}, add: {}, criteria: [] };
 const NAME_LENGTH = 60;
 
 function askProposer({ interview, repository }: Setting, { model }: DraftRequest): ProposerSpec {
-  const installed = repository.machineHas('claude')
-    ? 'claude-code'
-    : repository.machineHas('codex')
-      ? 'codex'
-      : 'external';
-  const answer = interview.ask('proposer', model?.model ?? installed, [...PresetName.options, 'external']);
+  const assumed = model?.model ?? installedAgent(repository) ?? 'external';
+  const answer = interview.ask('proposer', assumed, [...PresetName.options, 'external']);
   if (answer === 'external') return { kind: 'external' };
   const preset = PresetName.safeParse(answer).data;
   if (preset) return { kind: 'command', preset };

@@ -1,3 +1,5 @@
+import type { PresetName } from '../study/preset';
+
 /** A target as the recognisers see it. */
 export type Repository = {
   paths: string[];
@@ -14,6 +16,11 @@ export function isTelling(path: string): boolean {
 
 export function pathsLike({ paths }: Repository, pattern: RegExp): string[] {
   return paths.filter((path) => pattern.test(path));
+}
+
+export function installedAgent({ machineHas }: Repository): PresetName | undefined {
+  if (machineHas('claude')) return 'claude-code';
+  return machineHas('codex') ? 'codex' : undefined;
 }
 
 /** The first of these names that is a file. */

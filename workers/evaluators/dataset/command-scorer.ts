@@ -1,7 +1,7 @@
 // A command scorer runs in a sandbox of its own, on the baseline's code: no candidate can rewrite it.
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { tail } from '#core/format';
+import { some, tail } from '#core/format';
 import { readMetrics } from '#core/formats/metrics';
 import { gradeOf } from '#core/scorers/grades';
 import type { CommandScorerSpec } from '#core/study/scorer';
@@ -23,11 +23,16 @@ function lineFor({ id, item: { input, expected, metadata } }: Row, { output }: A
 function gradesIn(scorer: Scorer, { score, metrics = {}, feedback }: ScorerLine, log: string): Grade[] {
   return metricsOf(scorer).map((metric) => {
     const value = metrics[metric] ?? (scorer.metrics ? undefined : (score ?? metrics.score));
-    if (value === undefined || !Number.isFinite(value))
+    if (value === undefined || !Number.isFinite(value)) {
+      const others = scorer.metrics
+        ? []
+        : Object.keys(metrics).filter((name) => name !== metric && name !== 'score');
+      const hint = others.length > 0 ? ` (to use ${some(others)}, list them in its \`metrics\`)` : '';
       throw new Crash(
-        `the scorer ${scorer.name} gave no finite \`${scorer.metrics ? metric : 'score'}\``,
+        `the scorer ${scorer.name} gave no finite \`${scorer.metrics ? metric : 'score'}\`${hint}`,
         log,
       );
+    }
     return gradeOf(metric, { value, feedback: feedback ?? undefined });
   });
 }

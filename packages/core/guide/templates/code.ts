@@ -9,6 +9,7 @@ import { firstOf, pathsLike } from '../repository';
 const MOST_PARAMETERS = 12;
 /** Numbers that name something, or that a search could only overfit. */
 const NOT_A_KNOB = /port|version|seed|(^|[._])id$/i;
+const WITHOUT_LOSING = /\bwithout (?:losing|lowering|reducing|dropping) (?:any |the |on )?([\w-]+)/i;
 
 export function latency({ interview, stack }: Setting): Plan {
   const run = interview.ask('run', stack.bench?.run);
@@ -90,12 +91,13 @@ function parameterIn(file: string, range: string): ParameterSpec {
 }
 
 export function tuning(setting: Setting): Plan {
-  const { interview, repository } = setting;
+  const { goal, interview, repository } = setting;
   const files = pathsLike(
     repository,
     /^(configs?\/[^/]+|(config|settings|params|parameters|thresholds)[^/]*)\.\w+$/,
   );
-  const file = interview.pick('config', files);
+  const named = files.filter((path) => goal.includes(path));
+  const file = interview.pick('config', named.length > 0 ? named : files);
   const ranges = numbersIn(file, repository.text(file))
     .filter(({ name, value }) => value > 0 && !NOT_A_KNOB.test(name) && !/\s/.test(name))
     .slice(0, MOST_PARAMETERS)
@@ -108,6 +110,13 @@ export function tuning(setting: Setting): Plan {
   return { ...other(setting), edit: [file], proposer: { kind: 'parameters', parameters } };
 }
 
-export function other({ interview }: Setting): Plan {
-  return { evaluator: { kind: 'command', run: interview.ask('run') }, objective: askObjective(interview) };
+export function other({ goal, interview }: Setting): Plan {
+  const run = interview.ask('run');
+  const objective = askObjective(interview);
+  const floors = interview.ask('floors', WITHOUT_LOSING.exec(goal)?.[1] ?? '').match(/\S+/g);
+  return {
+    evaluator: { kind: 'command', run },
+    objective,
+    limits: floors?.map((metric) => ({ metric, min: 'baseline' })),
+  };
 }
