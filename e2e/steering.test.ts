@@ -24,6 +24,7 @@ test('an idea reaches one brief, a candidate knows its program, and a later stud
   await settled(id);
   await api('POST', `/studies/${id}/ideas`, { text: 'Try primes.' });
   await api('PATCH', `/studies/${id}`, { program: { text: 'Second.' } });
+  expect(await api('GET', `/studies/${id}/spec`)).toHaveProperty('parallel', 2);
   await expect(api('POST', `/studies/${id}/extend`, { usd: 1 })).rejects.toThrow('no limit on usd');
   expect(await api('POST', `/studies/${id}/extend`, { candidates: 1 })).toEqual({ id });
   await api('POST', `/studies/${id}/resume`);
@@ -38,6 +39,9 @@ test('an idea reaches one brief, a candidate knows its program, and a later stud
   const told = (await briefsOf(id, 1, 2, 3)).map((brief) => brief.includes('Try primes.'));
   expect([told.filter(Boolean).length, told.indexOf(true) + 1]).toEqual([1, candidate]);
   await expect(api('POST', `/studies/${id}/ideas`, { text: 'Late.' })).rejects.toThrow('no more proposals');
+
+  await api('PATCH', `/studies/${id}`, { parallel: null });
+  expect(await api('GET', `/studies/${id}/spec`)).not.toHaveProperty('parallel');
 
   const notes = await api('GET', `/studies/${id}/notes`);
   const about = (edit) => `/studies/${id}/notes/${notes.find(({ text }) => text.includes(edit)).id}`;

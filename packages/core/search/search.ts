@@ -61,6 +61,7 @@ function progressOf(search: Search): Progress {
     phase,
     done,
     stopReason,
+    sinceKeep: search.state.sinceKeep,
     refusal,
     baseline,
     noise,

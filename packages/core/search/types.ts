@@ -191,6 +191,8 @@ export type Progress = {
   /** True once the patch is measured, or the study refused; a later review sets it back. */
   done: boolean;
   stopReason: StopReason | null;
+  /** What the stall rule counts: verdicts since the last keep, in the order in which they fell. */
+  sinceKeep?: number;
   /** Why preflight turned the study down. */
   refusal: Failure | null;
   baseline: number | null;

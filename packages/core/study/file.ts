@@ -7,6 +7,7 @@ import {
   isSeq,
   Lexer,
   LineCounter,
+  type Pair,
   parseDocument,
   visit,
   type YAMLError,
@@ -152,6 +153,9 @@ export function parseStudyFile(text: string): StudyFile {
 /** Keys come in the schema's order, and short lists and entries stay on one line. */
 export function studyToYaml(study: StudyFile): string {
   const document = new Document(StudyFile.safeParse(study).data ?? study, { aliasDuplicateObjects: false });
+  // A draft that is not yet a study has not been put in order by the schema.
+  const rank = ({ key }: Pair): number => Object.keys(StudyFile.shape).indexOf(String(key));
+  if (isMap(document.contents)) document.contents.items.sort((a, b) => rank(a) - rank(b));
   visit(document, {
     Map(_key, map) {
       map.items.sort((a, b) => Number(String(b.key) === 'kind') - Number(String(a.key) === 'kind'));
@@ -163,7 +167,7 @@ export function studyToYaml(study: StudyFile): string {
       const short =
         values.every((item) => isScalar(item) && !String(item.value).includes('\n')) &&
         String(node).length <= 90;
-      node.flow = short && (isSeq(node) || typeof key === 'number');
+      node.flow = short && (isSeq(node) || typeof key === 'number' || values.length === 0);
     },
   });
   return document.toString({ lineWidth: 0 });

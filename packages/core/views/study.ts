@@ -96,6 +96,7 @@ export const StudyUpdate = StudySummary.extend({
   commit: z.string().nullable(),
   noise: z.number().nullable(),
   stop: StopSpec.describe('The rules in force'),
+  sinceKeep: z.number().describe('What `stop.stall` counts'),
   patch: z.array(z.number()).describe('The candidates in the patch'),
   tree: z.array(z.number()).describe("The patch's changes; a reviewer's version has a negative number"),
   steps: z.array(RunningStep),
@@ -114,8 +115,9 @@ export const Steering = StudySpec.pick({
   name: true,
   program: true,
   stop: true,
-  parallel: true,
   review: true,
+}).extend({
+  parallel: StudySpec.shape.parallel.nullable().describe('Proposals in flight at once; null lets Belay pick'),
 });
 export type Steering = z.infer<typeof Steering>;
 

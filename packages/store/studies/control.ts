@@ -43,7 +43,9 @@ export async function createStudy(
     ? { ...given, dataset: { ...dataset, version: (await planSplits(store.db, dataset)).version } }
     : given;
   const id = newStudyId();
-  const name = spec.name ?? `${basename(spec.target.repo ?? 'files', '.git')}: ${scoreName(spec.objective)}`;
+  const name =
+    spec.name ??
+    `${basename(spec.target.repo ?? spec.dataset?.name ?? 'files', '.git')}: ${scoreName(spec.objective)}`;
   const body: StepBody = { kind: 'prepare' };
   await store.db.study.create({
     data: {
@@ -120,7 +122,11 @@ export function steerStudy(store: Store, id: string, steering: Steering, by: str
     const { study, set } = turn;
     refuseImported(study, 'program or budget');
     if (steering.program) await versionProgram(turn, steering.program.text, by);
-    set({ spec: { ...study.spec, ...steering }, name: steering.name ?? study.name });
+    const { parallel = study.spec.parallel } = steering;
+    set({
+      spec: { ...study.spec, ...steering, parallel: parallel ?? undefined },
+      name: steering.name ?? study.name,
+    });
     await reconsiderWaiting(turn);
   });
 }

@@ -151,6 +151,7 @@ async function readUpdate(db: Database, id: string, since: number): Promise<Stud
     revision: study.revision,
     commit: study.base?.commit ?? null,
     noise: study.progress.noise,
+    sinceKeep: study.progress.sinceKeep ?? 0,
     stop: stopRules(study.spec.stop),
     patch: candidatesInPatch(study),
     tree: study.progress.patch,
