@@ -47,8 +47,12 @@ test('a newcomer signs in, and one click on the example improves it', async () =
 
   await page.getByRole('link', { name: 'Studies' }).click();
   await see(page.getByRole('table')).toContainText('to review');
-  await page.emulateMedia({ colorScheme: 'dark' });
+  await button(page, 'owner · admin').click();
+  await page.getByRole('menuitem', { name: 'Dark theme' }).click();
+  await page.reload();
+  await see(page.locator('body')).toHaveCSS('background-color', 'rgb(13, 14, 17)');
   await page.setViewportSize(PHONE);
+  await see(page.getByRole('link', { name: 'Settings' })).toBeInViewport({ ratio: 1 });
   await expectNoSidewaysScroll(page);
   await expectAccessible(page);
   expect((await fetch(belay.url)).headers.get('content-security-policy')).toContain("frame-ancestors 'none'");
@@ -68,7 +72,7 @@ test('a study made in the form climbs live, and the patch left after a rejection
   for (const name of ['a.txt', 'b.txt', 'c.txt']) await page.getByRole('checkbox', { name }).check();
   await see(yaml).toHaveValue(/edit: \[ ?a.txt, b.txt, c.txt ?\]/);
   await expectAccessible(page);
-  await button(page, 'Continue').click();
+  await step('Evaluators').click();
 
   await field(page, 'evaluators.0.run').fill('sh bench.sh');
   await button(page, 'Try it').click();
@@ -164,6 +168,10 @@ test('settings and saved evaluators are kept, and no key or secret is shown agai
   await button(dialog, 'Close').click();
   await see(page.getByRole('table', { name: 'Workers' })).toBeVisible();
   await expectAccessible(page);
+  await button(page, 'Edit local/one').click();
+  await dialog.getByLabel('Remove the stored key').check();
+  await button(dialog, 'Save').click();
+  await see(page.getByRole('table', { name: 'Model endpoints' })).not.toContainText('Stored');
   for (const name of ['ci', 'local/one']) {
     await submit(button(page, `Delete ${name}`), {}, 'Delete');
     await see(dialog).toBeHidden();

@@ -29,10 +29,14 @@ test('a pasted prompt and a CSV become a finished study, with its items, its tes
 
   await page.goto(`${belay.url}/studies/new`);
   await page.getByLabel('A pasted prompt').check();
+  await press('Continue');
+  await see(page.getByText('Evaluator 1 › Task › Model is missing.')).toBeVisible();
   await press('Upload or paste');
   await page.getByLabel('Paste', { exact: true }).check();
-  await page.getByLabel('Rows').fill(['text,expected', ...ROWS].join('\n'));
+  await page.getByLabel('Rows').fill(['text,team', ...ROWS].join('\n'));
   await press('Preview');
+  await see(page.getByRole('button', { name: 'Save dataset' })).toBeDisabled();
+  await page.getByLabel('Use of team').selectOption('expected');
   await press('Save dataset');
   await see(page.getByLabel('Stored dataset')).toHaveValue('pasted');
   await page.getByLabel('Prompt', { exact: true }).fill('Name the team.\n');
@@ -42,6 +46,8 @@ test('a pasted prompt and a CSV become a finished study, with its items, its tes
   await see(rows).toHaveCount(5);
   expect(shared.promptsTo('small').at(-1)).toMatch(/^Name the team.\nTicket \d+ is about/);
   await press('Continue');
+  await see(page.getByText('By default a study gets')).toBeVisible();
+  await press('Continue');
 
   await press('Add scorer');
   await page.getByLabel('Scorers: kind').last().selectOption('judge');
@@ -49,10 +55,16 @@ test('a pasted prompt and a CSV become a finished study, with its items, its tes
   await page.getByLabel('Questions').fill('Is it one word?');
   await expectAccessible(page);
   await press('Continue');
-  await press('Continue');
   await see(field('proposer.model')).toHaveValue('small');
   await field('proposer.model').fill('large');
   await field('stop.candidates').fill('1');
+  await field('stop.usd').fill('1');
+  for (const model of ['small', 'large', 'judge'])
+    await page
+      .getByRole('group', { name: `Price of ${model}` })
+      .getByText('It is free')
+      .click();
+  await page.getByRole('group', { name: 'Price of small' }).getByLabel('Output').fill('2');
   await press('Run preflight');
   await see(page.getByText('What the dataset can show')).toBeVisible();
   await see(page.getByText('What it will cost')).toBeVisible();

@@ -31,7 +31,6 @@ export default function Studies(): ReactNode {
           {manages && (
             <>
               <ImportButton />
-
               <LinkButton href="/studies/new/guided" icon={MessageSquareText}>
                 Start from a sentence
               </LinkButton>

@@ -3,6 +3,7 @@ import { Dialog as Radix } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { useAction } from './api';
 import { Button } from './button';
+import { Form } from './field';
 import { Failed } from './states';
 
 type Props = { title: string; about: ReactNode; onClose(): void; children?: ReactNode };
@@ -59,13 +60,9 @@ export function FormDialog({
   const { mutate, isPending, error } = useAction(action, stale);
   return (
     <Dialog {...dialog}>
-      <form
+      <Form
         className="grid grid-cols-1 gap-4"
-        onSubmit={(event) => {
-          event.preventDefault();
-          event.stopPropagation();
-          mutate(undefined, { onSuccess: stays ? undefined : dialog.onClose });
-        }}
+        onSubmit={() => mutate(undefined, { onSuccess: stays ? undefined : dialog.onClose })}
       >
         {children}
         <Failed error={error} />
@@ -75,7 +72,7 @@ export function FormDialog({
             {submit}
           </Button>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -3,9 +3,30 @@ import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, u
 const CONTROL =
   'min-w-0 rounded-md border border-edge bg-surface px-2 text-ink placeholder:font-sans placeholder:text-faint aria-invalid:border-bad';
 
-export function Input({ className = '', ...rest }: ComponentProps<'input'>): ReactNode {
+/** `options` are offered while typing; any other text will do too. */
+export function Input({
+  className = '',
+  options,
+  ...rest
+}: ComponentProps<'input'> & { options?: string[] }): ReactNode {
+  const list = useId();
   return (
-    <input autoComplete="off" spellCheck={false} className={`${CONTROL} h-7.5 ${className}`} {...rest} />
+    <>
+      <input
+        autoComplete="off"
+        spellCheck={false}
+        list={options && list}
+        className={`${CONTROL} h-7.5 ${className}`}
+        {...rest}
+      />
+      {options && (
+        <datalist id={list}>
+          {options.map((value) => (
+            <option key={value} value={value} />
+          ))}
+        </datalist>
+      )}
+    </>
   );
 }
 
@@ -21,26 +42,57 @@ export function TextArea({ className = '', ...rest }: ComponentProps<'textarea'>
 }
 
 export function Select({ className = '', ...rest }: ComponentProps<'select'>): ReactNode {
-  return <select className={`${CONTROL} h-7.5 cursor-pointer ${className}`} {...rest} />;
+  return <select className={`${CONTROL} h-7.5 cursor-pointer truncate pr-7 ${className}`} {...rest} />;
+}
+
+/** A form that the page sends itself. One in a dialog does not also send the form behind it. */
+export function Form({
+  onSubmit,
+  ...rest
+}: Omit<ComponentProps<'form'>, 'onSubmit'> & { onSubmit(): void }): ReactNode {
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        event.stopPropagation();
+        onSubmit();
+      }}
+      {...rest}
+    />
+  );
+}
+
+type CheckboxProps = { checked: boolean; onChange(checked: boolean): void; children: ReactNode };
+
+export function Checkbox({ checked, onChange, children }: CheckboxProps): ReactNode {
+  return (
+    <label className="wrap-anywhere flex w-fit cursor-pointer items-center gap-2">
+      <input type="checkbox" checked={checked} onChange={({ target }) => onChange(target.checked)} />
+      {children}
+    </label>
+  );
 }
 
 type FieldProps = {
   label: string;
   hint?: ReactNode;
   problem?: string;
+  /** Stands across from the label. */
+  action?: ReactNode;
   className?: string;
   children: ReactElement<ComponentProps<'input'>>;
 };
 
 /** Labels its one control, and ties the hint or the problem to it. */
-export function Field({ label, hint, problem, className = '', children }: FieldProps): ReactNode {
+export function Field({ label, hint, problem, action, className = '', children }: FieldProps): ReactNode {
   const id = useId();
   const note = problem ?? hint;
   return (
     <div className={`grid min-w-0 content-start gap-1 ${className}`}>
-      <label htmlFor={id} className="font-medium text-xs">
-        {label}
-      </label>
+      <div className="relative flex justify-between gap-3 font-medium text-xs">
+        <label htmlFor={id}>{label}</label>
+        {action}
+      </div>
       {cloneElement(children, {
         id,
         'aria-invalid': problem !== undefined,

@@ -21,7 +21,7 @@ export function Notice({ tone = 'neutral', title, action, children }: NoticeProp
         {title && <p className="font-semibold">{title}</p>}
         {typeof children === 'string' ? <Sentence>{children}</Sentence> : children}
       </div>
-      {action && <div className="self-center text-ink">{action}</div>}
+      {action && <div className="-my-1 self-center text-ink">{action}</div>}
     </div>
   );
 }

@@ -7,7 +7,7 @@ import { DatasetName } from '#core/study/dataset';
 import type { DatasetPreview, SavedDataset } from '#core/views/dataset';
 import { api, read, useAction } from '../../ui/api';
 import { Button } from '../../ui/button';
-import { Field, Input } from '../../ui/field';
+import { Checkbox, Field, Input } from '../../ui/field';
 import { Failed, Loaded, Notice } from '../../ui/states';
 import { guessUses, mappingOf, PreviewTable } from './preview';
 import { datasetApi, STALE, useDatasets } from './queries';
@@ -27,6 +27,7 @@ function Mapper({
   onSaved,
 }: Props & { upload: Upload; sheet?: string; preview: DatasetPreview }): ReactNode {
   const [uses, setUses] = useState(() => guessUses(preview));
+  const [noAnswers, setNoAnswers] = useState(false);
   const [name, setName] = useState(into ?? nameAfter(upload.name));
   const form = uploadForm(upload, { sheet, ...(uses && mappingOf(uses, preview)) });
   const check = useQuery({
@@ -43,6 +44,8 @@ function Mapper({
   const problem = check.data?.problem;
   const unanswered =
     uses && !uses.expected && !preview.columns.some((column) => column.startsWith('__expected'));
+  // An answer that is left as an input would be shown to the task.
+  const doubtful = unanswered && uses.inputs.length > 1;
   return (
     <>
       <PreviewTable preview={preview} uses={uses} onChange={setUses} />
@@ -51,9 +54,18 @@ function Mapper({
         {preview.count > preview.items.length && `, of which the first ${preview.items.length} are shown`}.{' '}
         {uses && 'A task sees the inputs only. '}
         {unanswered &&
+          (!doubtful || noAnswers) &&
           'No column holds the expected answer, so a judge or a command must score these items. '}
         {preview.notes.join(' ')}
       </p>
+      {doubtful && (
+        <Notice tone={noAnswers ? 'neutral' : 'warn'} title="Which column holds the expected answer?">
+          <p className="mb-1">Set its use above, or the task will be shown it.</p>
+          <Checkbox checked={noAnswers} onChange={setNoAnswers}>
+            None of them does
+          </Checkbox>
+        </Notice>
+      )}
       {problem && <Notice tone="bad">{problem}</Notice>}
       <Failed error={save.error ?? check.error} />
       <div className="flex flex-wrap items-start justify-end gap-3">
@@ -66,7 +78,7 @@ function Mapper({
           tone="primary"
           className={into ? '' : 'mt-5'}
           busy={save.isPending}
-          disabled={Boolean(problem || misnamed)}
+          disabled={Boolean(problem || misnamed || (doubtful && !noAnswers))}
           onClick={() =>
             save.mutate(undefined, { onSuccess: (saved) => onSaved(saved, uses?.split ?? undefined) })
           }

@@ -2,6 +2,7 @@
 import type { ReactNode } from 'react';
 import { Body } from '../../ui/form/fields';
 import { Library } from '../definitions/library';
+import { KnownModels } from '../settings/models';
 
 export default function Evaluators(): ReactNode {
   return (
@@ -9,7 +10,11 @@ export default function Evaluators(): ReactNode {
       kind="evaluator"
       about="What turns a candidate into metrics."
       summary={({ kind, run }) => String(run ?? kind)}
-      fields={(slot) => <Body slot={slot} />}
+      fields={(slot) => (
+        <KnownModels>
+          <Body slot={slot} />
+        </KnownModels>
+      )}
     />
   );
 }

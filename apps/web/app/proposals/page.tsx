@@ -3,8 +3,9 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { OpenStudy } from '#core/views/proposal';
 import { api, read } from '../../ui/api';
-import { buttonClass } from '../../ui/button';
+import { buttonClass, LinkButton } from '../../ui/button';
 import { CARD, Page, Sentence } from '../../ui/page';
+import { May } from '../../ui/role';
 import { SelectLink, useSelected } from '../../ui/selection';
 import { Empty, Loaded } from '../../ui/states';
 import { type Column, Table } from '../../ui/table';
@@ -67,6 +68,13 @@ export default function Proposals(): ReactNode {
   return (
     <Page
       title="Proposals"
+      actions={
+        param && (
+          <May right="read">
+            <LinkButton href={`/studies/${param.id}`}>Back to the study</LinkButton>
+          </May>
+        )
+      }
       about={
         <Sentence>
           Take a brief and hand back a change, here or with `belay next` and `belay submit`.

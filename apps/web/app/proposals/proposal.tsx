@@ -3,7 +3,7 @@ import { Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { read, useAction } from '../../ui/api';
 import { Button, buttonClass } from '../../ui/button';
-import { Choice, Field, Input, Select, TextArea } from '../../ui/field';
+import { Choice, Field, Form, Input, Select, TextArea } from '../../ui/field';
 import { Log } from '../../ui/log';
 import { CARD, Page } from '../../ui/page';
 import { select } from '../../ui/selection';
@@ -72,12 +72,9 @@ function Answer({ param }: Placed): ReactNode {
     proposalApi.$put({ param, json: { hypothesis, ...(way === 'diff' ? { diff } : { files }) } }),
   );
   return (
-    <form
+    <Form
       className={`${CARD} grid grid-cols-1 gap-4 p-4`}
-      onSubmit={(event) => {
-        event.preventDefault();
-        send.mutate(undefined, { onSuccess: () => select({ sent: 1 }, 'replaceState') });
-      }}
+      onSubmit={() => send.mutate(undefined, { onSuccess: () => select({ sent: 1 }, 'replaceState') })}
     >
       <Field label="Hypothesis" hint="What the change does, and why it should score better">
         <Input
@@ -108,7 +105,7 @@ function Answer({ param }: Placed): ReactNode {
       <Button type="submit" tone="primary" busy={send.isPending} className="justify-self-end">
         Submit
       </Button>
-    </form>
+    </Form>
   );
 }
 

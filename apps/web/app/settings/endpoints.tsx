@@ -1,22 +1,22 @@
-import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { Pencil, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { count } from '#core/format';
 import { DEFAULT_CONCURRENCY, type EndpointView } from '#core/views/endpoint';
-import { api, read } from '../../ui/api';
+import { api } from '../../ui/api';
 import { Badge } from '../../ui/badge';
-import { Button } from '../../ui/button';
+import { Button, Spinner } from '../../ui/button';
 import { DeleteButton, FormDialog } from '../../ui/dialog';
-import { Field, Input } from '../../ui/field';
+import { Checkbox, Field, Input } from '../../ui/field';
+import { Notice } from '../../ui/states';
+import { useCatalogues, useEndpoints } from './models';
 import { Section } from './section';
 
-export function useEndpoints(): UseQueryResult<EndpointView[]> {
-  return useQuery({ queryKey: ['endpoints'], queryFn: () => read(api.endpoints.$get()) });
-}
+type EditorProps = { endpoint: EndpointView; onClose(): void };
 
-type EditorProps = { endpoint: EndpointView; taken: string[]; onClose(): void };
-
-function Editor({ endpoint: { hasKey, ...stored }, taken, onClose }: EditorProps): ReactNode {
+function Editor({ endpoint: { hasKey, ...stored }, onClose }: EditorProps): ReactNode {
+  const taken = useEndpoints().data?.map(({ name }) => name) ?? [];
   const [draft, setDraft] = useState({ ...stored, concurrency: String(stored.concurrency), key: '' });
+  const [dropKey, setDropKey] = useState(false);
   const text = (name: 'name' | 'baseUrl' | 'key' | 'concurrency'): object => ({
     value: draft[name],
     onChange: ({ target }: { target: HTMLInputElement }) => setDraft({ ...draft, [name]: target.value }),
@@ -30,7 +30,7 @@ function Editor({ endpoint: { hasKey, ...stored }, taken, onClose }: EditorProps
     if (!stored.name && taken.includes(draft.name.trim()))
       throw new Error('An endpoint has that name already. Edit it, or choose another.');
     await api.endpoints.$post({
-      json: { ...draft, key: draft.key || undefined, concurrency: Number(draft.concurrency) },
+      json: { ...draft, key: dropKey ? '' : draft.key || undefined, concurrency: Number(draft.concurrency) },
     });
   }
   return (
@@ -51,34 +51,61 @@ function Editor({ endpoint: { hasKey, ...stored }, taken, onClose }: EditorProps
         <Input required placeholder="https://api.openai.com/v1" {...text('baseUrl')} />
       </Field>
       <Field label="Key" hint={keyHint}>
-        <Input type="password" autoComplete="new-password" {...text('key')} />
+        <Input type="password" autoComplete="new-password" disabled={dropKey} {...text('key')} />
       </Field>
+      {hasKey && (
+        <Checkbox checked={dropKey} onChange={setDropKey}>
+          Remove the stored key
+        </Checkbox>
+      )}
       <Field label="Requests at once" hint="Over all workers">
         <Input type="number" required min={1} {...text('concurrency')} />
       </Field>
-      <label className="flex items-center gap-2">
-        <input
-          type="checkbox"
-          checked={draft.isDefault}
-          onChange={({ target }) => setDraft({ ...draft, isDefault: target.checked })}
-        />
+      <Checkbox checked={draft.isDefault} onChange={(isDefault) => setDraft({ ...draft, isDefault })}>
         Use it when a study names no endpoint
-      </label>
+      </Checkbox>
     </FormDialog>
   );
+}
+
+function AddEndpoint(): ReactNode {
+  const [adding, setAdding] = useState(false);
+  const isDefault = !useEndpoints().data?.length;
+  const fresh = { name: '', baseUrl: '', hasKey: false, concurrency: DEFAULT_CONCURRENCY, isDefault };
+  return (
+    <>
+      <Button icon={Plus} onClick={() => setAdding(true)}>
+        Add endpoint
+      </Button>
+      {adding && <Editor endpoint={fresh} onClose={() => setAdding(false)} />}
+    </>
+  );
+}
+
+/** For a form that names a model: says so if none could be called, and mends that in place. */
+export function EndpointNeeded(): ReactNode {
+  const catalogues = useCatalogues().data;
+  if (!catalogues || catalogues.some(({ problem }) => !problem)) return null;
+  return (
+    <Notice tone="warn" action={catalogues.length === 0 && <AddEndpoint />}>
+      {catalogues[0]?.problem ?? 'A model needs an endpoint, and none is set.'}
+    </Notice>
+  );
+}
+
+/** Whether an endpoint answers, and with how many models. */
+function Models({ endpoint }: { endpoint: string }): ReactNode {
+  const { data, isFetching } = useCatalogues();
+  const catalogue = data?.find((each) => each.endpoint === endpoint);
+  if (!catalogue) return isFetching ? <Spinner /> : '–';
+  const { models, problem } = catalogue;
+  if (problem) return <p className="max-w-80 text-bad text-xs">{problem}</p>;
+  return models.length > 0 ? <Badge tone="good">{count(models.length, 'model')}</Badge> : 'It lists none';
 }
 
 export function Endpoints(): ReactNode {
   const query = useEndpoints();
   const [editing, setEditing] = useState<EndpointView>();
-  const taken = query.data?.map(({ name }) => name) ?? [];
-  const fresh = {
-    name: '',
-    baseUrl: '',
-    hasKey: false,
-    concurrency: DEFAULT_CONCURRENCY,
-    isDefault: taken.length === 0,
-  };
   return (
     <Section
       title="Model endpoints"
@@ -89,14 +116,19 @@ export function Endpoints(): ReactNode {
       columns={[
         {
           header: 'Name',
-          className: 'wrap-anywhere font-medium',
+          className: 'wrap-anywhere min-w-32 font-medium',
           cell: ({ name, isDefault }) => (
             <>
               {name} {isDefault && <Badge tone="accent">Default</Badge>}
             </>
           ),
         },
-        { header: 'Base URL', className: 'wrap-anywhere text-muted', cell: ({ baseUrl }) => baseUrl },
+        {
+          header: 'Base URL',
+          className: 'wrap-anywhere text-muted max-sm:hidden',
+          cell: ({ baseUrl }) => baseUrl,
+        },
+        { header: 'Models', className: 'wrap-anywhere', cell: ({ name }) => <Models endpoint={name} /> },
         { header: 'Key', className: 'max-sm:hidden', cell: ({ hasKey }) => (hasKey ? 'Stored' : 'None') },
         { header: 'At once', className: 'text-right max-sm:hidden', cell: ({ concurrency }) => concurrency },
         {
@@ -124,10 +156,8 @@ export function Endpoints(): ReactNode {
         },
       ]}
     >
-      <Button icon={Plus} onClick={() => setEditing(fresh)}>
-        Add endpoint
-      </Button>
-      {editing && <Editor endpoint={editing} taken={taken} onClose={() => setEditing(undefined)} />}
+      <AddEndpoint />
+      {editing && <Editor endpoint={editing} onClose={() => setEditing(undefined)} />}
     </Section>
   );
 }

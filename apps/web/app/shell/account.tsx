@@ -1,19 +1,36 @@
-import { LogOut, UserRound } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { LogOut, Monitor, Moon, Sun, UserRound } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { Holder } from '#core/roles';
 import { api } from '../../ui/api';
 import { Button } from '../../ui/button';
 import { Menu } from '../../ui/menu';
+import { setTheme } from './theme';
+
+const THEMES = [
+  ['light', 'Light theme', Sun],
+  ['dark', 'Dark theme', Moon],
+  ['system', "The system's theme", Monitor],
+] as const;
 
 async function signOut(): Promise<void> {
   await api.session.$delete().finally(() => location.assign('/'));
 }
 
-export function Account({ holder: { name, role } }: { holder: Holder }): ReactNode {
+export function Account({ holder: { name, role }, theme }: { holder: Holder; theme: string }): ReactNode {
+  const [chosen, choose] = useState(theme);
+  const themes = THEMES.map(([value, label, icon]) => ({
+    label,
+    icon,
+    checked: value === chosen,
+    onSelect() {
+      choose(value);
+      setTheme(value);
+    },
+  }));
   return (
-    <Menu items={[{ label: 'Sign out', icon: LogOut, onSelect: signOut }]}>
-      <Button tone="quiet" icon={UserRound} className="ml-auto max-sm:px-0">
-        <span className="max-w-48 truncate max-sm:sr-only">
+    <Menu items={[...themes, { label: 'Sign out', icon: LogOut, onSelect: signOut }]}>
+      <Button tone="quiet" icon={UserRound} className="-mr-2.5 ml-auto">
+        <span className="max-w-48 truncate">
           {name} · {role}
         </span>
       </Button>

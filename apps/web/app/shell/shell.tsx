@@ -34,7 +34,9 @@ function createQueryClient(): QueryClient {
   });
 }
 
-export function Shell({ holder, children }: { holder: Holder; children: ReactNode }): ReactNode {
+type Props = { holder: Holder; theme: string; children: ReactNode };
+
+export function Shell({ holder, theme, children }: Props): ReactNode {
   const [client] = useState(createQueryClient);
   const [, watched] = /^\/studies\/(?!new\b)(\w+)/.exec(usePathname()) ?? [];
   const connected = useLive(client, may(holder.role, 'read'), watched);
@@ -42,28 +44,31 @@ export function Shell({ holder, children }: { holder: Holder; children: ReactNod
   const current = SECTIONS.findLast(({ href }) => path.startsWith(href));
   return (
     <QueryClientProvider client={client}>
-      <header className="sticky top-0 z-20 border-b bg-surface">
+      <header className="top-0 z-20 md:sticky border-b bg-surface">
         <a href="#main" className="absolute bg-surface p-3 not-focus:sr-only">
           Skip to content
         </a>
-        <div className="mx-auto flex h-11 max-w-[88rem] items-center gap-2 px-4 sm:gap-5 sm:px-6">
+        <div className="mx-auto flex max-w-[88rem] flex-wrap items-center gap-x-5 gap-y-0.5 px-4 py-1.75 sm:px-6">
           <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold tracking-tight">
             <Logo className="size-5" />
-            <span className="max-sm:sr-only">Belay</span>
+            Belay
           </Link>
-          <nav aria-label="Main" className="flex gap-0.5 overflow-x-auto">
+          <nav
+            aria-label="Main"
+            className="flex overflow-x-auto max-md:order-last max-md:-mx-1.5 max-md:grow max-md:basis-full sm:gap-0.5"
+          >
             {SECTIONS.filter(({ href }) => may(holder.role, rightFor(href))).map((section) => (
               <Link
                 key={section.href}
                 href={section.href}
                 aria-current={section === current ? 'page' : undefined}
-                className="rounded-md px-1.5 py-1 -outline-offset-2 max-sm:text-xs sm:px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
+                className="rounded-md px-1.25 py-1 -outline-offset-2 max-sm:text-xs sm:px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
               >
                 {section.label}
               </Link>
             ))}
           </nav>
-          <Account holder={holder} />
+          <Account holder={holder} theme={theme} />
         </div>
         {!connected && (
           <p role="status" className="border-t bg-warn-soft px-4 py-1.5 text-center text-warn">

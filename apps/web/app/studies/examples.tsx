@@ -9,28 +9,36 @@ import { Button } from '../../ui/button';
 import { CARD, Sentence } from '../../ui/page';
 import { Failed, Loaded } from '../../ui/states';
 
-function Example({ name, title, about }: ErrandOutput<'examples'>[number]): ReactNode {
+function Example({ name, title, about, study }: ErrandOutput<'examples'>[number]): ReactNode {
   const router = useRouter();
+  const [what = '', needs = ''] = about.split(/ (?=Needs )/);
+  const cap = (study as StudySpec).stop?.usd;
   const start = useAction(async () => {
-    const { study } = await read(api.examples[':name'].$post({ param: { name } }));
-    const { id } = await read(api.studies.$post({ query: {}, json: study as StudySpec }));
+    const opened = await read(api.examples[':name'].$post({ param: { name } }));
+    const { id } = await read(api.studies.$post({ query: {}, json: opened.study as StudySpec }));
     router.push(`/studies/${id}`);
   });
   return (
-    <li className={`${CARD} flex flex-col items-start gap-1 p-4`}>
+    <li className={`${CARD} flex flex-col gap-1 p-4`}>
       <h3 className="font-semibold">{title}</h3>
       <p className="mb-2 flex-1 text-muted">
-        <Sentence>{about}</Sentence>
+        <Sentence>{what}</Sentence>
       </p>
       <Failed error={start.error} />
-      <Button
-        icon={Play}
-        aria-label={`Start: ${title}`}
-        busy={start.isPending || start.isSuccess}
-        onClick={() => start.mutate()}
-      >
-        Start
-      </Button>
+      <div className="flex items-center justify-between gap-4">
+        <p className="text-muted text-xs">
+          {needs}
+          {cap !== undefined && ` Spends up to $${cap}.`}
+        </p>
+        <Button
+          icon={Play}
+          aria-label={`Start: ${title}`}
+          busy={start.isPending || start.isSuccess}
+          onClick={() => start.mutate()}
+        >
+          Start
+        </Button>
+      </div>
     </li>
   );
 }
@@ -48,7 +56,7 @@ export function Examples(): ReactNode {
         {(list) => (
           <ul className="grid gap-3 sm:grid-cols-2 lg:grid-cols-3">
             {list.map((example) => (
-              <Example key={example.name} {...example} study={example.study} />
+              <Example key={example.name} {...example} />
             ))}
           </ul>
         )}

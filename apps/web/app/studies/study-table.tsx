@@ -40,15 +40,28 @@ const COLUMNS: Column<StudyListing>[] = [
   {
     header: 'Study',
     className: 'w-full max-w-0',
-    cell: ({ id, name, goal, metric, spent }) => (
-      <Two below={`${goal} ${metric} · ${count(spent.proposals, 'candidate')}`}>
-        <Link href={`/studies/${id}`} prefetch={false} className={`font-medium ${ROW_LINK}`}>
-          {name}
+    cell: (study) => (
+      <Two
+        below={
+          <>
+            <span className="mr-2 sm:hidden">
+              <StatusBadge study={study} />
+            </span>
+            {study.goal} {study.metric} · {count(study.spent.proposals, 'candidate')}
+          </>
+        }
+      >
+        <Link href={`/studies/${study.id}`} prefetch={false} className={`font-medium ${ROW_LINK}`}>
+          {study.name}
         </Link>
       </Two>
     ),
   },
-  { header: 'Status', className: 'md:min-w-32', cell: (study) => <StatusBadge study={study} /> },
+  {
+    header: 'Status',
+    className: 'max-sm:hidden md:min-w-32',
+    cell: (study) => <StatusBadge study={study} />,
+  },
   { header: 'Climb', className: 'min-w-32 max-md:hidden', cell: ({ curve }) => <Sparkline scores={curve} /> },
   {
     header: 'Confirmed gain',

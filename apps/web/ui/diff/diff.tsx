@@ -1,14 +1,17 @@
+import { useQuery } from '@tanstack/react-query';
 import { memo, type ReactNode, useMemo, useState, useSyncExternalStore } from 'react';
 import { count, head } from '#core/format';
 import { Button } from '../button';
 import { LineCounts } from '../figures';
 import { CARD } from '../page';
 import { Empty } from '../states';
-import { type DiffFile, type Line, markWords, pairLines, parseDiff } from './parse';
+import { type DiffFile, type Line, markWords, pairLines, parseDiff, sliceTokens } from './parse';
+import type { Colouring } from './syntax';
 
 const FILES_AT_ONCE = 20;
 const LINES_AT_ONCE = 400;
 const LONGEST_LINE = 5000;
+const LONGEST_COLOURED = 500;
 
 const LOOKS = {
   same: { sign: ' ', row: '', mark: '' },
@@ -27,31 +30,47 @@ function useWide(): boolean {
   );
 }
 
-function Side({ line, other, number }: { line?: Line; other?: Line; number?: number }): ReactNode {
+type SideProps = { line?: Line; other?: Line; number?: number; colour?: Colouring };
+
+function Text({ line, other, colour }: SideProps & { line: Line }): ReactNode {
+  if (line.text.length > LONGEST_LINE) return head(line.text, LONGEST_LINE);
+  const tokens = (line.text.length <= LONGEST_COLOURED && colour?.(line.text)) || [{ text: line.text }];
+  let end = 0;
+  return markWords(line, other).map(({ text, marked }, at) => {
+    end += text.length;
+    return marked ? (
+      <mark key={at} className={`rounded-xs text-ink ${LOOKS[line.kind].mark}`}>
+        {text}
+      </mark>
+    ) : (
+      sliceTokens(tokens, end - text.length, text.length).map((token, index) =>
+        token.className ? (
+          <span key={index} className={token.className}>
+            {token.text}
+          </span>
+        ) : (
+          token.text
+        ),
+      )
+    );
+  });
+}
+
+function Side({ line, number, ...rest }: SideProps): ReactNode {
   if (!line) return <div className="bg-canvas" />;
-  const { sign, row, mark } = LOOKS[line.kind];
-  const pieces =
-    line.text.length > LONGEST_LINE ? [{ text: line.text, marked: false }] : markWords(line, other);
+  const { sign, row } = LOOKS[line.kind];
   return (
     <div className={`flex min-w-0 ${row}`}>
       <span className="w-11 shrink-0 select-none pr-2 text-right text-muted">{number}</span>
       <span className="w-4 shrink-0 select-none text-muted">{sign}</span>
       <span className="wrap-anywhere min-w-0 whitespace-pre-wrap pr-2">
-        {pieces.map(({ text, marked }, at) =>
-          marked ? (
-            <mark key={at} className={`rounded-xs text-ink ${mark}`}>
-              {text}
-            </mark>
-          ) : (
-            head(text, LONGEST_LINE)
-          ),
-        )}
+        <Text line={line} {...rest} />
       </span>
     </div>
   );
 }
 
-function Rows({ lines, split }: { lines: Line[]; split: boolean }): ReactNode {
+function Rows({ lines, split, colour }: { lines: Line[]; split: boolean; colour?: Colouring }): ReactNode {
   const pairs = pairLines(lines);
   const counterparts = new Map(pairs.flatMap(([a, b]) => [[a, b] as const, [b, a] as const]));
   return (split ? pairs : lines.map((line) => [line])).map(([first, second], at) => (
@@ -62,10 +81,11 @@ function Rows({ lines, split }: { lines: Line[]; split: boolean }): ReactNode {
         <>
           <Side
             line={first}
+            colour={colour}
             other={first && counterparts.get(first)}
             number={split ? first?.before : (first?.after ?? first?.before)}
           />
-          {split && <Side line={second} other={first} number={second?.after} />}
+          {split && <Side line={second} colour={colour} other={first} number={second?.after} />}
         </>
       )}
     </div>
@@ -73,13 +93,18 @@ function Rows({ lines, split }: { lines: Line[]; split: boolean }): ReactNode {
 }
 
 /** The body of a file or a hunk. */
-export const Lines = memo(function Lines({ lines }: { lines: Line[] }): ReactNode {
+export const Lines = memo(function Lines({ path, lines }: { path: string; lines: Line[] }): ReactNode {
   const [shown, setShown] = useState(LINES_AT_ONCE);
   const split = useWide();
+  const syntax = useQuery({
+    queryKey: ['syntax'],
+    queryFn: () => import('./syntax'),
+    staleTime: Infinity,
+  }).data;
   return (
     <>
       <div className="border-t font-mono text-xs/5 [tab-size:4]">
-        <Rows lines={lines.slice(0, shown)} split={split} />
+        <Rows lines={lines.slice(0, shown)} split={split} colour={syntax?.colouringFor(path)} />
       </div>
       {lines.length > shown && (
         <Button tone="quiet" className="w-full" onClick={() => setShown(shown * 3)}>
@@ -98,7 +123,7 @@ function FileView({ file: { title, lines } }: { file: DiffFile }): ReactNode {
         <span className="wrap-anywhere font-medium font-mono text-xs">{title}</span>
         <LineCounts added={total('added')} removed={total('removed')} />
       </summary>
-      <Lines lines={lines} />
+      <Lines path={title} lines={lines} />
     </details>
   );
 }

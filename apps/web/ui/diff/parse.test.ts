@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { markWords, pairLines, parseDiff } from './parse';
+import { markWords, pairLines, parseDiff, sliceTokens } from './parse';
+import { colouringFor } from './syntax';
 
 const file = (name, body) =>
   `diff --git a/${name} b/${name}\nindex 1..2 100644\n--- a/${name}\n+++ b/${name}\n${body}`;
@@ -39,4 +40,14 @@ test('removed lines stand beside the lines that replace them, and only changed w
     [undefined, 'new'],
   ]);
   expect(markWords(...pairs[0]).filter(({ marked }) => marked)).toEqual([{ text: '1', marked: true }]);
+});
+
+test('code is coloured by its extension, also where a word mark cuts a token, and prose is not', () => {
+  const tokens = colouringFor('src/train.py')('return "a b" # why');
+  expect(sliceTokens(tokens, 3, 6)).toEqual([
+    { text: 'urn', className: 'text-accent' },
+    { text: ' ' },
+    { text: '"a', className: 'text-warn' },
+  ]);
+  expect(colouringFor('prompt.md')).toBeUndefined();
 });

@@ -60,6 +60,21 @@ export function pairLines(lines: Line[]): Pair[] {
   return pairs;
 }
 
+/** The parts of `tokens` that lie within `length` characters from `start`. */
+export function sliceTokens<Token extends { text: string }>(
+  tokens: Token[],
+  start: number,
+  length: number,
+): Token[] {
+  let at = 0;
+  return tokens.flatMap((token) => {
+    const from = start - at;
+    at += token.text.length;
+    const text = token.text.slice(Math.max(0, from), Math.max(0, from + length));
+    return text ? { ...token, text } : [];
+  });
+}
+
 /** A line's text with the words that its counterpart lacks marked; unmarked when the two have little in common. */
 export function markWords(line: Line, other: Line | undefined): Piece[] {
   const words =

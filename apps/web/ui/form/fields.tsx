@@ -8,7 +8,7 @@ import { Notice } from '../states';
 import { JsonField, LinesField, RecordField, ScalarField } from './inputs';
 import { kindOf } from './kinds';
 import { admits, blank, child, items, listIn, optionsOf, recordOf, type Shape, type Slot } from './slot';
-import { titled, wordingOf } from './wording';
+import { inFormWords, titled, wordingOf } from './wording';
 
 const MOST_IN_VIEW = 5;
 export const GRID = 'grid min-w-0 grid-cols-[repeat(auto-fit,minmax(9rem,1fr))] gap-3';
@@ -22,7 +22,7 @@ function Either({ slot, keys }: { slot: Slot; keys: string[] }): ReactNode {
   return (
     <>
       <Choice
-        label="What it is asked"
+        label={`${wordingOf(slot).label}: form`}
         options={keys.map((value) => ({ value, label: wordingOf(child(slot, value)).either ?? value }))}
         value={current}
         onChange={(next) => {
@@ -83,7 +83,7 @@ function holds(option: Shape, value: unknown): boolean {
 }
 
 /** One of several shapes. What was typed under another comes back when that is picked again. */
-export function Union({ slot }: { slot: Slot }): ReactNode {
+function Union({ slot }: { slot: Slot }): ReactNode {
   const options = optionsOf(slot.shape);
   const [picked, pick] = useState<string>();
   const [earlier, setEarlier] = useState<Record<string, unknown>>({});
@@ -218,7 +218,5 @@ function Folded({ label, open, children }: { label: string; open: boolean; child
 }
 
 export function Problems({ problems }: { problems: Problem[] }): ReactNode {
-  return (
-    problems.length > 0 && <Notice tone="bad">{problems.map(({ message }) => message).join('\n')}</Notice>
-  );
+  return problems.length > 0 && <Notice tone="bad">{problems.map(inFormWords).join('\n')}</Notice>;
 }

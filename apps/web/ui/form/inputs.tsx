@@ -1,13 +1,28 @@
 import { Plus, X } from 'lucide-react';
-import { createContext, type ReactNode, use, useId, useState } from 'react';
+import { createContext, type ReactNode, use, useState } from 'react';
 import { z } from 'zod';
 import { Button } from '../button';
 import { Field, Input, Select, TextArea } from '../field';
 import { listIn, parseScalar, recordOf, type Shape, type Slot, showScalar } from './slot';
-import { titled, wordingOf } from './wording';
+import { titled, type Wording, wordingOf } from './wording';
 
 /** Values to offer while typing, by key. */
-export const Suggestions = createContext<Record<string, string[]>>({});
+const Suggestions = createContext<Record<string, string[]>>({});
+
+/** Adds to what the fields within are offered. */
+export function Suggest({
+  values,
+  children,
+}: {
+  values: Record<string, string[]>;
+  children: ReactNode;
+}): ReactNode {
+  return <Suggestions value={{ ...use(Suggestions), ...values }}>{children}</Suggestions>;
+}
+
+export function useSuggested(key: string): string[] | undefined {
+  return use(Suggestions)[key];
+}
 
 const LONG_TEXT = 20_000;
 
@@ -33,6 +48,7 @@ export function problemAt({ path, problems }: Slot): string | undefined {
   const name = z.core.toDotPath(path);
   const problem = problems.find((each) => z.core.toDotPath(each.path) === name);
   return problem?.message
+    .replace(/.* is missing: give (text|a list)\.$/, 'Fill this in.')
     .replace(`${name}:`, 'Please')
     .replace(name, 'This')
     .replace('Please expected', 'Expected');
@@ -42,73 +58,75 @@ function isLong({ maxLength = 0 }: Shape): boolean {
   return maxLength >= LONG_TEXT;
 }
 
+/** Takes a document's text from a file of the person's. */
+function LoadFile({ onLoad }: { onLoad(text: string): void }): ReactNode {
+  return (
+    <label className="cursor-pointer rounded text-accent outline-accent hover:underline has-focus-visible:outline-2">
+      Load a file
+      <input
+        type="file"
+        className="sr-only"
+        onChange={({ target }) => target.files?.[0]?.text().then(onLoad)}
+      />
+    </label>
+  );
+}
+
 export function ScalarField({ slot }: { slot: Slot }): ReactNode {
   const { shape, path } = slot;
-  const { label, hint, example, wide } = wordingOf(slot);
+  const { label, hint, example, wide, choices } = wordingOf(slot);
   const [text, type] = useTyped(slot, showScalar, (typed) => parseScalar(shape, typed));
-  const offered = use(Suggestions)[String(path.at(-1))];
-  const list = useId();
+  const offered = useSuggested(String(path.at(-1)));
   const options =
     shape.type === 'boolean'
       ? [
           ['true', 'Yes'],
           ['false', 'No'],
         ]
-      : shape.enum?.map((value) => [value, titled(value)]);
+      : shape.enum?.map((value) => [value, choices?.[value] ?? titled(value)]);
+  const isDocument = (shape.maxLength ?? 0) > LONG_TEXT;
   const control = {
     name: path.join('.'),
     value: text,
     onChange: ({ target }: { target: { value: string } }) => type(target.value),
   };
   return (
-    <>
-      <Field
-        label={label}
-        hint={hint}
-        problem={problemAt(slot)}
-        className={wide || isLong(shape) ? 'col-span-full' : ''}
-      >
-        {options ? (
-          <Select {...control}>
-            <option value="">{shape.enum ? 'Choose…' : 'Default'}</option>
-            {options.map(([value, name]) => (
-              <option key={value} value={value}>
-                {name}
-              </option>
-            ))}
-          </Select>
-        ) : isLong(shape) ? (
-          <TextArea
-            {...control}
-            placeholder={example}
-            className={shape.maxLength === LONG_TEXT ? '' : 'min-h-28'}
-          />
-        ) : (
-          <Input {...control} placeholder={example} list={offered && list} />
-        )}
-      </Field>
-      {offered && (
-        <datalist id={list}>
-          {offered.map((value) => (
-            <option key={value} value={value} />
+    <Field
+      label={label}
+      hint={hint}
+      problem={problemAt(slot)}
+      action={isDocument && <LoadFile onLoad={type} />}
+      className={wide || isLong(shape) ? 'col-span-full' : ''}
+    >
+      {options ? (
+        <Select {...control}>
+          <option value="">{example ?? (shape.enum ? 'Choose…' : 'Default')}</option>
+          {options.map(([value, name]) => (
+            <option key={value} value={value}>
+              {name}
+            </option>
           ))}
-        </datalist>
+        </Select>
+      ) : isLong(shape) ? (
+        <TextArea {...control} placeholder={example} className={isDocument ? 'min-h-28' : ''} />
+      ) : (
+        <Input {...control} placeholder={example} options={offered} />
       )}
-    </>
+    </Field>
   );
 }
 
-/** A list of plain values, one a line. */
-export function LinesField({ slot }: { slot: Slot }): ReactNode {
-  const { label, hint = 'One a line', example, wide } = wordingOf(slot);
-  const [text, type] = useTyped(
-    slot,
-    (value) => listIn(value).map(showScalar).join('\n'),
-    (typed) =>
-      typed.trim()
-        ? typed.split('\n').flatMap((line) => parseScalar(slot.shape.items ?? {}, line.trim()) ?? [])
-        : undefined,
-  );
+type TextProps = {
+  slot: Slot;
+  show(value: unknown): string;
+  parse(typed: string): unknown;
+  defaults: Partial<Wording>;
+};
+
+/** A value of several parts, typed as one text. */
+function TextField({ slot, show, parse, defaults }: TextProps): ReactNode {
+  const { label, hint = defaults.hint, example, wide = defaults.wide } = wordingOf(slot);
+  const [text, type] = useTyped(slot, show, parse);
   return (
     <Field label={label} hint={hint} problem={problemAt(slot)} className={wide ? 'col-span-full' : ''}>
       <TextArea
@@ -118,6 +136,19 @@ export function LinesField({ slot }: { slot: Slot }): ReactNode {
         onChange={({ target }) => type(target.value)}
       />
     </Field>
+  );
+}
+
+/** A list of plain values, one a line. */
+export function LinesField({ slot }: { slot: Slot }): ReactNode {
+  const parseLine = (line: string): unknown => parseScalar(slot.shape.items ?? {}, line.trim()) ?? [];
+  return (
+    <TextField
+      slot={slot}
+      show={(value) => listIn(value).map(showScalar).join('\n')}
+      parse={(typed) => (typed.trim() ? typed.split('\n').flatMap(parseLine) : undefined)}
+      defaults={{ hint: 'One a line' }}
+    />
   );
 }
 
@@ -132,27 +163,14 @@ function parseJson(typed: string): unknown {
 
 /** An object of any shape. */
 export function JsonField({ slot }: { slot: Slot }): ReactNode {
-  const { label, hint, example } = wordingOf(slot);
-  const [text, type] = useTyped(
-    slot,
-    (value) => (showScalar(value) === '{}' ? '' : showScalar(value)),
-    parseJson,
-  );
-  return (
-    <Field label={label} hint={hint} problem={problemAt(slot)} className="col-span-full">
-      <TextArea
-        name={slot.path.join('.')}
-        placeholder={example}
-        value={text}
-        onChange={({ target }) => type(target.value)}
-      />
-    </Field>
-  );
+  const show = (value: unknown): string => showScalar(value).replace(/^\{\}$/, '');
+  return <TextField slot={slot} show={show} parse={parseJson} defaults={{ wide: true }} />;
 }
 
 /** Names with a plain value each. */
 export function RecordField({ slot }: { slot: Slot }): ReactNode {
-  const { label, hint, noun = 'entry' } = wordingOf(slot);
+  const { label, hint, noun = 'entry', pair: [left, right] = ['Name', 'Value'] } = wordingOf(slot);
+  const offered = useSuggested(left.toLowerCase());
   const shape = slot.shape.additionalProperties || {};
   const [rows, type] = useTyped(
     slot,
@@ -170,13 +188,14 @@ export function RecordField({ slot }: { slot: Slot }): ReactNode {
         <div key={String(at)} className="grid w-full grid-cols-[1fr_2fr_auto] items-start gap-2">
           <Input
             aria-label={`Name of ${noun} ${at + 1}`}
-            placeholder="Name"
+            placeholder={left}
+            options={offered}
             value={row.name}
             onChange={({ target }) => type(rows.with(at, { ...row, name: target.value }))}
           />
           <TextArea
             aria-label={`Value of ${noun} ${at + 1}`}
-            placeholder="Value"
+            placeholder={right}
             value={row.text}
             onChange={({ target }) => type(rows.with(at, { ...row, text: target.value }))}
           />

@@ -11,6 +11,21 @@ const STEPS: Record<string, Kind> = {
 
 /** By the key that holds the choice, then by the option's name. */
 const KINDS: Record<string, Record<string, Kind>> = {
+  proposer: {
+    command: {
+      label: 'Command',
+      about: 'Your own script, or a coding agent, edits the checkout in the sandbox.',
+    },
+    model: {
+      label: 'Model',
+      about: 'A model reads the brief and the editable files, and answers with an edit.',
+    },
+    parameters: { label: 'Parameters', about: 'Searches the ranges that you give. It needs no model.' },
+    external: {
+      label: 'External',
+      about: 'The study waits for you, or an agent of yours, to hand in each change.',
+    },
+  },
   stages: STEPS,
   task: {
     ...STEPS,

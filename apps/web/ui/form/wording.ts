@@ -1,3 +1,5 @@
+import { z } from 'zod';
+import type { Path, Problem } from '#core/study/issues';
 import type { Slot } from './slot';
 
 export type Wording = {
@@ -11,6 +13,10 @@ export type Wording = {
   wide?: boolean;
   /** One entry of a list. */
   noun?: string;
+  /** What the names and the values of a record are. */
+  pair?: [string, string];
+  /** The words for the values of an enum. */
+  choices?: Record<string, string>;
   /** Its name in a choice between keys of which only one may be given. */
   either?: string;
 };
@@ -32,9 +38,15 @@ const WORDS: Record<string, Partial<Wording>> = {
     hint: 'Scorers, named checks or questions of a judge that must not fall, one a line',
     wide: true,
   },
-  files: { noun: 'file' },
-  add: { label: "The study's own files", noun: 'file' },
-  preset: { main: true },
+  files: { noun: 'file', pair: ['Path', 'Text'] },
+  add: { label: "The study's own files", noun: 'file', pair: ['Path', 'Text'] },
+  preset: { label: 'Coding agent', main: true, choices: { 'claude-code': 'Claude Code' } },
+  'proposer.preset': {
+    label: 'Or a coding agent',
+    example: 'None',
+    main: true,
+    choices: { 'claude-code': 'Claude Code' },
+  },
   include: {
     label: 'Ignored files to include',
     hint: 'Ignored files that runs need, one a line',
@@ -47,8 +59,13 @@ const WORDS: Record<string, Partial<Wording>> = {
     wide: true,
   },
   protect: { label: 'Protected sections, by name', noun: 'section' },
-  maxGrowth: { label: 'Growth limit', example: '4KB', main: true, wide: true },
-  review: { hint: 'End (the default): after the climb. Keep: at each keep. Candidate: before each one runs' },
+  maxGrowth: { label: 'Growth limit', example: '4KB' },
+  review: {
+    hint: 'When the study waits for you',
+    example: 'Default: at the end',
+    choices: { end: 'At the end', keep: 'At each keep', candidate: 'Before each run' },
+  },
+  parallel: { hint: 'Proposals in flight at once', example: 'Belay picks' },
   setup: {
     label: 'Setup command',
     hint: 'Runs once, with a network; its result is reused',
@@ -75,7 +92,13 @@ const WORDS: Record<string, Partial<Wording>> = {
   'limits.min': { label: 'At least', example: 'A number, or baseline', main: true },
   'limits.max': { label: 'At most', example: 'A number, or baseline', main: true },
   metric: { main: true },
-  weights: { hint: 'In place of one metric: a weighted sum of several', noun: 'weight', main: true },
+  'objective.metric': { either: 'One metric' },
+  weights: {
+    hint: 'The score is the sum of each metric times its weight',
+    noun: 'weight',
+    pair: ['Metric', 'Weight'],
+    either: 'A weighted sum',
+  },
   parameters: { noun: 'parameter', hint: 'A name is a dotted path in JSON or YAML, or a constant in source' },
   'parameters.name': { hint: '' },
   min: { main: true },
@@ -128,8 +151,12 @@ const WORDS: Record<string, Partial<Wording>> = {
   'scorers.name': { label: 'Metric name', hint: 'By default, its kind', main: true },
   'scorers.run': {
     label: 'Command',
-    hint: 'Reads lines of {"id", "input", "expected", "output"} and prints lines of {"id", "score", "feedback"}',
+    hint: 'Reads lines of {"id", "input", "expected", "output"} and prints lines of {"id", "score", "feedback"}. For a case it gets $BELAY_CASE and $BELAY_EXPECTED, and may print METRIC name=value',
     example: 'node score.mjs',
+  },
+  'scorers.metrics': {
+    hint: 'If it prints several in place of one score: their names, one a line',
+    main: true,
   },
   'scorers.endpoint': {},
   'scorers.judge': { label: 'Judge for llm-rubric assertions' },
@@ -147,8 +174,13 @@ const WORDS: Record<string, Partial<Wording>> = {
     example: 'Is every claim in the input?',
     either: 'Yes/no',
   },
-  failures: { label: 'Failure types', noun: 'failure type', either: 'Failure types' },
-  rubric: { label: 'Levels', noun: 'level', either: 'Rubric' },
+  failures: {
+    label: 'Failure types',
+    noun: 'failure type',
+    pair: ['Name', 'What it looks like'],
+    either: 'Failure types',
+  },
+  rubric: { label: 'Levels', noun: 'level', pair: ['1', 'What earns it'], either: 'Rubric' },
   pairwise: { label: 'What is better', example: 'It is easier to act on.', either: 'Pairwise' },
   'sandbox.output': { label: 'Output limit', example: '10MB' },
 };
@@ -158,8 +190,25 @@ export function titled(key: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-export function wordingOf({ path, shape }: Slot): Wording {
+function wordsAt(path: Path): Omit<Wording, 'hint'> {
   const keys = path.filter((key) => typeof key === 'string');
   const key = keys.at(-1) ?? '';
-  return { label: titled(key), hint: shape.description, ...(WORDS[keys.slice(-2).join('.')] ?? WORDS[key]) };
+  return { label: titled(key), ...(WORDS[keys.slice(-2).join('.')] ?? WORDS[key]) };
+}
+
+export function wordingOf({ path, shape }: Slot): Wording {
+  return { hint: shape.description, ...wordsAt(path) };
+}
+
+/** A problem with its place in the form's own labels: "Evaluator 1 › Task › Model is missing." */
+export function inFormWords({ path, message }: Problem): string {
+  const labels = path.flatMap((key, at) => {
+    if (typeof key === 'number') return [];
+    const { label, noun } = wordsAt(path.slice(0, at + 1));
+    const next = path[at + 1];
+    return typeof next === 'number' ? `${noun ? titled(noun) : label} ${next + 1}` : label;
+  });
+  const dotted = z.core.toDotPath(path);
+  const placed = message.startsWith(dotted) ? labels.join(' › ') + message.slice(dotted.length) : message;
+  return placed.replace(/: give (text|a list)\.$/, '.');
 }

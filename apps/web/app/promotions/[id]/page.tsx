@@ -6,8 +6,10 @@ import type { ReactNode } from 'react';
 import { count } from '#core/format';
 import type { PromotionView } from '#core/views/promotion';
 import { api, read } from '../../../ui/api';
+import { LinkButton } from '../../../ui/button';
 import { Ago, dollars } from '../../../ui/figures';
 import { CARD, Page } from '../../../ui/page';
+import { May } from '../../../ui/role';
 import { Loaded, Loading, Notice } from '../../../ui/states';
 import { PROMOTIONS, PromotionBadge } from '../status';
 import { Controls, Decide } from './controls';
@@ -36,7 +38,20 @@ function Screen({ promotion }: { promotion: PromotionView }): ReactNode {
         </>
       }
     >
-      {halt && <Notice tone={status === 'failed' ? 'bad' : 'warn'}>{halt}</Notice>}
+      {halt && (
+        <Notice
+          tone={status === 'failed' ? 'bad' : 'warn'}
+          action={
+            status === 'failed' && (
+              <May right="manage">
+                <LinkButton href={`/promotions/new?study=${finalists[0]?.study}`}>Set up another</LinkButton>
+              </May>
+            )
+          }
+        >
+          {halt}
+        </Notice>
+      )}
       {decision && (
         <Notice tone={decision.winner ? 'good' : 'neutral'}>
           <p>

@@ -8,13 +8,15 @@ import { type PromotionInput, PromotionSettings } from '#core/views/promotion';
 import type { StudyListing } from '#core/views/study';
 import { api, read, useAction } from '../../../ui/api';
 import { Button } from '../../../ui/button';
-import { Field, Select } from '../../../ui/field';
+import { Field, Form, Select } from '../../../ui/field';
 import { Any, GRID } from '../../../ui/form/fields';
 import { child, problemsOf, recordOf, rootSlot } from '../../../ui/form/slot';
 import { Page, Panel } from '../../../ui/page';
 import { useSelected } from '../../../ui/selection';
-import { Empty, Failed, Loaded } from '../../../ui/states';
-import { useStudy } from '../../studies/use-study';
+import { Empty, Failed, Loaded, Loading } from '../../../ui/states';
+import { KnownModels } from '../../settings/models';
+import { Prices } from '../../studies/new/prices';
+import { useSpec, useStudy } from '../../studies/use-study';
 
 type Finalist = PromotionInput['finalists'][number];
 type RowProps = { studies: StudyListing[]; finalist: Finalist; onChange(finalist: Finalist): void };
@@ -49,23 +51,18 @@ function FinalistFields({ studies, finalist: { study, candidate }, onChange }: R
   );
 }
 
-function Form({ studies, first }: { studies: StudyListing[]; first: string }): ReactNode {
+function Setup({ studies, first }: { studies: StudyListing[]; first: string }): ReactNode {
   const router = useRouter();
   const [finalists, setFinalists] = useState<Finalist[]>([{ study: first }]);
   const [settings, setSettings] = useState<unknown>({});
   const slot = rootSlot(PromotionSettings, settings, setSettings, problemsOf(PromotionSettings, settings));
+  const studyCap = useSpec(finalists[0]?.study ?? first).data?.stop?.usd;
   const start = useAction(async () => {
     const { id } = await read(api.promotions.$post({ json: { ...recordOf(settings), finalists } }));
     router.push(`/promotions/${id}`);
   });
   return (
-    <form
-      className="grid max-w-3xl grid-cols-1 gap-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        start.mutate();
-      }}
-    >
+    <Form className="grid max-w-3xl grid-cols-1 gap-4" onSubmit={() => start.mutate()}>
       <Panel title="Finalists" about="The first one's study gives the commit, the evaluators and the items.">
         <div className="grid grid-cols-1 gap-3 p-4">
           {finalists.map((finalist, at) => (
@@ -93,10 +90,11 @@ function Form({ studies, first }: { studies: StudyListing[]; first: string }): R
         </div>
       </Panel>
       <Panel title="Models and gate" about="Each finalist counts as a look at its study's test split.">
-        <div className="grid grid-cols-1 gap-3 p-4 sm:grid-cols-3">
+        <div className="grid grid-cols-1 gap-3 p-4 sm:grid-cols-2">
           {Object.keys(PromotionSettings.shape).map((key) => (
             <Any key={key} slot={child(slot, key)} />
           ))}
+          {(recordOf(settings).usd ?? studyCap) !== undefined && <Prices draft={slot} />}
         </div>
       </Panel>
       <Failed error={start.error} />
@@ -109,13 +107,15 @@ function Form({ studies, first }: { studies: StudyListing[]; first: string }): R
       >
         Start measuring
       </Button>
-    </form>
+    </Form>
   );
 }
 
 export default function NewPromotion(): ReactNode {
   const query = useQuery({ queryKey: ['studies'], queryFn: () => read(api.studies.$get()) });
   const asked = useSelected('study');
+  // A list from before the study finished would lack it, and another would be offered in its place.
+  if (!query.isFetchedAfterMount) return <Loading />;
   return (
     <Page title="New promotion">
       <Loaded query={query}>
@@ -123,7 +123,9 @@ export default function NewPromotion(): ReactNode {
           const studies = all.filter(({ status, imported }) => status === 'finished' && !imported);
           const first = studies.find(({ id }) => id === asked) ?? studies[0];
           return first ? (
-            <Form studies={studies} first={first.id} />
+            <KnownModels>
+              <Setup studies={studies} first={first.id} />
+            </KnownModels>
           ) : (
             <Empty title="No study has finished">Finalists come from finished studies.</Empty>
           );

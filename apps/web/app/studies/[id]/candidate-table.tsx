@@ -5,6 +5,7 @@ import type { CandidateRow } from '#core/views/candidate';
 import type { StudyUpdate } from '#core/views/study';
 import { Choice, Input } from '../../../ui/field';
 import { LineCounts, score } from '../../../ui/figures';
+import { titled } from '../../../ui/form/wording';
 import { CARD, Sentence } from '../../../ui/page';
 import { SelectLink, select, useSelected } from '../../../ui/selection';
 import { Empty } from '../../../ui/states';
@@ -27,8 +28,8 @@ export function Score({ row }: { row: CandidateRow }): ReactNode {
 }
 
 const COLUMNS: Column<CandidateRow>[] = [
-  { header: '#', className: 'w-16 text-muted', cell: ({ number }) => number },
-  { header: 'Verdict', className: 'w-24', cell: (row) => <VerdictBadge row={row} /> },
+  { header: '#', className: 'w-16 text-muted max-sm:hidden', cell: ({ number }) => number },
+  { header: 'Verdict', className: 'w-24 max-sm:w-26 max-sm:pl-4', cell: (row) => <VerdictBadge row={row} /> },
   {
     header: 'Hypothesis',
     className: 'truncate',
@@ -42,14 +43,16 @@ const COLUMNS: Column<CandidateRow>[] = [
   {
     header: 'Reason',
     className: 'truncate text-muted max-md:hidden',
-    cell: ({ reason }) => <Sentence>{reason?.replace(/^\w+: /, '') ?? ''}</Sentence>,
+    cell: ({ reason }) => (
+      <Sentence>{reason?.replace(/^\w+: /, '').replace(/^(it|its|the|a) /, titled) ?? ''}</Sentence>
+    ),
   },
   {
     header: 'Lines',
     className: 'w-24 text-right max-sm:hidden',
-    cell: (row) => row.number > 0 && <LineCounts {...row} />,
+    cell: (row) => row.added + row.removed > 0 && <LineCounts {...row} />,
   },
-  { header: 'Score', className: 'w-24 text-right', cell: (row) => <Score row={row} /> },
+  { header: 'Score', className: 'w-20 sm:w-24 text-right', cell: (row) => <Score row={row} /> },
 ];
 
 /** The candidates that pass the filter in the URL, newest first. */

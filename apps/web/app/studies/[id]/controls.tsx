@@ -18,6 +18,7 @@ import type { ExportFormat, StudyUpdate } from '#core/views/study';
 import { api, useAction } from '../../../ui/api';
 import { Button } from '../../../ui/button';
 import { Dialog, FormDialog } from '../../../ui/dialog';
+import { Checkbox } from '../../../ui/field';
 import { Menu } from '../../../ui/menu';
 import { useMay } from '../../../ui/role';
 import { deleteStudy } from '../use-study';
@@ -54,10 +55,9 @@ function StopDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode
       stale={['study', id]}
       onClose={onClose}
     >
-      <label className="flex items-center gap-2">
-        <input type="checkbox" checked={skipAudit} onChange={({ target }) => setSkipAudit(target.checked)} />
+      <Checkbox checked={skipAudit} onChange={setSkipAudit}>
         Skip the audit: it ends sooner, but changes that add nothing stay in
-      </label>
+      </Checkbox>
     </FormDialog>
   );
 }
@@ -102,15 +102,16 @@ export function Controls({
         </Button>
       )}
       <Menu
-        items={Object.entries(EXPORTS)
-          .filter(([format]) => !imported || format === 'tsv')
-          .map(([format, label]) => ({
-            label,
-            onSelect: () => save.mutate(format as ExportFormat),
-          }))
-          .concat(
-            manages && !imported ? { label: 'Push a branch…', onSelect: () => setDialog('branch') } : [],
-          )}
+        items={[
+          ...Object.entries(EXPORTS).map(
+            ([format, label]) =>
+              (!imported || format === 'tsv') && {
+                label,
+                onSelect: () => save.mutate(format as ExportFormat),
+              },
+          ),
+          manages && !imported && { label: 'Push a branch…', onSelect: () => setDialog('branch') },
+        ]}
       >
         <Button tone={status === 'finished' ? 'primary' : 'plain'} icon={Download} busy={save.isPending}>
           Export <ChevronDown aria-hidden className="size-3.5" />
@@ -119,31 +120,24 @@ export function Controls({
       {manages && (
         <Menu
           items={[
-            ...(imported
-              ? []
-              : [
-                  { label: 'Extend…', icon: Plus, onSelect: () => setDialog('extend') },
-                  { label: 'Fork…', icon: GitFork, onSelect: () => setDialog('fork') },
-                  ...(status === 'finished'
-                    ? [
-                        {
-                          label: 'Promote…',
-                          icon: Trophy,
-                          onSelect: () => router.push(`/promotions/new?study=${id}`),
-                        },
-                      ]
-                    : []),
-                  { label: 'Duplicate', icon: Copy, onSelect: () => router.push(`/studies/new?from=${id}`) },
-                ]),
-            ...(running
-              ? []
-              : [
-                  {
-                    label: archived ? 'Unarchive' : 'Archive',
-                    icon: Archive,
-                    onSelect: () => archive.mutate(),
-                  },
-                ]),
+            !imported && { label: 'Extend…', icon: Plus, onSelect: () => setDialog('extend') },
+            !imported && { label: 'Fork…', icon: GitFork, onSelect: () => setDialog('fork') },
+            !imported &&
+              status === 'finished' && {
+                label: 'Promote…',
+                icon: Trophy,
+                onSelect: () => router.push(`/promotions/new?study=${id}`),
+              },
+            !imported && {
+              label: 'Duplicate',
+              icon: Copy,
+              onSelect: () => router.push(`/studies/new?from=${id}`),
+            },
+            !running && {
+              label: archived ? 'Unarchive' : 'Archive',
+              icon: Archive,
+              onSelect: () => archive.mutate(),
+            },
             { label: 'Delete', icon: Trash2, onSelect: () => setDialog('delete') },
           ]}
         >

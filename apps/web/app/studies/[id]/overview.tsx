@@ -45,7 +45,7 @@ export function Overview({ study }: { study: StudyUpdate }): ReactNode {
       }
       actions={
         <>
-          {!refused && !study.imported && (
+          {!refused && (
             <LinkButton
               href={`/studies/${id}/review`}
               icon={GitPullRequest}
@@ -101,7 +101,7 @@ export function Overview({ study }: { study: StudyUpdate }): ReactNode {
                   label: 'Program and budget',
                   content: <Steering study={study} spec={spec} />,
                 },
-                !study.imported && { id: 'notes', label: 'Target notes', content: <TargetNotes id={id} /> },
+                { id: 'notes', label: 'Target notes', content: <TargetNotes id={id} /> },
               ]}
             />
           </div>

@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import { count } from '#core/format';
 import type { StopReason } from '#core/study/stop';
 import { toMs } from '#core/study/units';
-import { isWithheld } from '#core/views/review';
 import { Phase, type StudyUpdate } from '#core/views/study';
 import { dollars, duration, score } from '../../../ui/figures';
 import { CARD } from '../../../ui/page';
@@ -21,13 +20,11 @@ const ENDINGS: Record<StopReason, string> = {
 
 type Bar = { label: string; used: number; limit?: number; show?(amount: number): string };
 
-function barsOf({ spent, stop, candidates }: StudyUpdate): Bar[] {
-  const lastKeep = candidates.findLast((row) => row.verdict === 'keep' && !isWithheld(row))?.number ?? 0;
-  const stalled = candidates.filter(({ number, verdict }) => number > lastKeep && verdict).length;
+function barsOf({ spent, stop, sinceKeep }: StudyUpdate): Bar[] {
   const seconds = stop.time === undefined ? undefined : toMs(stop.time) / 1000;
   return [
     { label: 'Candidates', used: spent.proposals, limit: stop.candidates },
-    ...(stop.stall ? [{ label: 'Since the last keep', used: stalled, limit: stop.stall }] : []),
+    ...(stop.stall ? [{ label: 'Since the last keep', used: sinceKeep, limit: stop.stall }] : []),
     { label: 'Evaluations', used: spent.evaluations, limit: stop.evaluations },
     { label: 'Time', used: spent.seconds, limit: seconds, show: duration },
     ...(stop.usd || spent.usd ? [{ label: 'Spend', used: spent.usd, limit: stop.usd, show: dollars }] : []),
@@ -85,7 +82,7 @@ export function Progress({ study }: { study: StudyUpdate }): ReactNode {
     spent.unpriced > 0 && `Spend leaves out ${count(spent.unpriced, 'model call')} of unknown price.`,
   ].flatMap((message) => (message ? [{ kind: 'progress', message }] : []));
   // Newest first, so that the diagnosis of the end is in view.
-  notes.push(...study.notes.filter(({ kind }) => kind !== 'result' || !final).reverse());
+  notes.push(...study.notes.filter(({ kind }) => !final || (kind !== 'result' && kind !== 'cost')).reverse());
   return (
     <div className={`${CARD} relative self-stretch`}>
       <section

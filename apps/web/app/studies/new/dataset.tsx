@@ -102,7 +102,7 @@ export function DatasetStep({ study }: StepProps): ReactNode {
     <>
       <DatasetPicker
         study={study}
-        about="The examples that a dataset evaluator runs on. A study with only command evaluators needs none."
+        about="The examples that a dataset evaluator runs on. Skip this if a command of yours prints the metric."
       />
       {name && (
         <Part

@@ -1,9 +1,10 @@
 import { useState } from 'react';
+import { StudySpec } from '#core/study/study';
 
 const KEY = 'belay-draft';
 const ASIDE = 'belay-draft-aside';
 
-export type Draft = {
+type Draft = {
   /** As far as it has been filled in, and not yet valid. */
   study: unknown;
   /** The study that was made from it for preflight, and waits to be started. */
@@ -21,6 +22,11 @@ export function storeDraft(draft: Draft, key = KEY): void {
     // Too large for the browser's storage. An older draft must not come back in its place.
     localStorage.removeItem(key);
   }
+}
+
+/** Makes a whole study the draft. Parsing puts its keys in order, which the database does not keep. */
+export function draftFrom(study: StudySpec): void {
+  storeDraft({ study: StudySpec.parse(study) });
 }
 
 /** Puts a study aside, and gives back the one that was put aside before, if any. */

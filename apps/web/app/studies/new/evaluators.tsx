@@ -4,17 +4,22 @@ import { isTimeMetric } from '#core/formats/metrics';
 import { passes } from '#core/scorers/grades';
 import { ERRANDS } from '#core/views/errand';
 import { api, read, useAction } from '../../../ui/api';
-import { Button } from '../../../ui/button';
+import { Button, buttonClass } from '../../../ui/button';
 import { score } from '../../../ui/figures';
-import { Any, Body, GRID, Keys, List } from '../../../ui/form/fields';
-import { Suggestions } from '../../../ui/form/inputs';
+import { Body, Keys, List } from '../../../ui/form/fields';
+import { Suggest } from '../../../ui/form/inputs';
 import { child, listIn, problemsOf, recordOf, type Slot } from '../../../ui/form/slot';
+import { inFormWords } from '../../../ui/form/wording';
 import { Log } from '../../../ui/log';
 import { CARD, Disclosure } from '../../../ui/page';
+import { SelectLink } from '../../../ui/selection';
 import { Failed, Notice } from '../../../ui/states';
 import { PickSaved, SaveForReuse } from '../../definitions/saved';
+import { EndpointNeeded } from '../../settings/endpoints';
 import { ItemRows } from '../[id]/items/rows';
+import { pricesIn } from './models';
 import { Part } from './part';
+import { lacksDataset } from './problems';
 
 type TrialProps = { study: Slot; evaluator: Slot; onFound?(metrics: string[]): void };
 
@@ -27,9 +32,10 @@ export function Trial({ study, evaluator, onFound }: TrialProps): ReactNode {
   useEffect(() => () => leaving.abort(), [leaving]);
   const trial = useAction(async () => {
     const { target, sandbox, dataset } = recordOf(study.value);
+    if (onItems && !dataset) throw new Error('Choose a dataset first: this evaluator runs on its items.');
     const input = { target, sandbox, evaluator: evaluator.value, dataset: onItems ? dataset : undefined };
     const problems = problemsOf(ERRANDS.try.input, input);
-    if (problems.length > 0) throw new Error(problems.map(({ message }) => message).join('\n'));
+    if (problems.length > 0) throw new Error(problems.map(inFormWords).join('\n'));
     const result = await read(
       api.try.$post({ json: ERRANDS.try.input.parse(input) }, { init: { signal: leaving.signal } }),
     );
@@ -37,8 +43,12 @@ export function Trial({ study, evaluator, onFound }: TrialProps): ReactNode {
     return result;
   });
   const { metrics = {}, failure, log, items } = trial.data ?? {};
-  const isMark = (name: string): boolean =>
-    Boolean(items?.[0]?.grades.some((grade) => grade.metric === name && grade.passed !== null));
+  function likelyGoal(name: string): unknown {
+    if (isTimeMetric(name)) return 'minimize';
+    if (name === metric) return goal;
+    const isMark = items?.[0]?.grades.some((grade) => grade.metric === name && grade.passed !== null);
+    return isMark ? 'maximize' : undefined;
+  }
   return (
     <>
       <div className="flex flex-wrap items-center gap-2">
@@ -66,18 +76,7 @@ export function Trial({ study, evaluator, onFound }: TrialProps): ReactNode {
               key={name}
               aria-pressed={name === metric}
               className="max-w-full aria-pressed:border-accent aria-pressed:bg-accent-soft"
-              onClick={() =>
-                objective.set({
-                  metric: name,
-                  goal: isTimeMetric(name)
-                    ? 'minimize'
-                    : name === metric
-                      ? goal
-                      : isMark(name)
-                        ? 'maximize'
-                        : undefined,
-                })
-              }
+              onClick={() => objective.set({ metric: name, goal: likelyGoal(name) })}
             >
               <span className="truncate">{name}</span>{' '}
               <span className="font-normal text-muted tabular-nums">{score(value)}</span>
@@ -112,7 +111,7 @@ export function EvaluatorsStep({ study }: { study: Slot }): ReactNode {
   const objective = child(study, 'objective');
   const filledIn = listIn(evaluators.value).filter((each) => Object.keys(recordOf(each)).length > 1);
   return (
-    <Suggestions value={{ metric }}>
+    <Suggest values={{ metric }}>
       <Part
         title="Evaluators"
         about="What measures a candidate. Each runs in the sandbox, from the root of the checkout."
@@ -122,13 +121,22 @@ export function EvaluatorsStep({ study }: { study: Slot }): ReactNode {
           footer={(evaluator) => <Trial {...{ study, evaluator }} onFound={found} />}
           actions={<PickSaved kind="evaluator" onPick={(body) => evaluators.set([...filledIn, body])} />}
         />
+        {lacksDataset(study.value) && (
+          <Notice
+            tone="warn"
+            action={
+              <SelectLink to={{ step: 'dataset' }} className={buttonClass()}>
+                Choose one
+              </SelectLink>
+            }
+          >
+            This evaluator runs on the items of a dataset, and the study has none.
+          </Notice>
+        )}
+        {pricesIn(evaluators.value).size > 0 && <EndpointNeeded />}
       </Part>
       <Part title="Objective" about="The one number to improve.">
-        <div className={GRID}>
-          <Any slot={child(objective, 'metric')} />
-          <Any slot={child(objective, 'goal')} />
-        </div>
-        <Keys slot={objective} except={['metric', 'goal']} />
+        <Keys slot={objective} />
       </Part>
       <Part
         title="Checks and limits"
@@ -145,6 +153,6 @@ export function EvaluatorsStep({ study }: { study: Slot }): ReactNode {
           <Body slot={child(study, 'sandbox')} />
         </Disclosure>
       </Part>
-    </Suggestions>
+    </Suggest>
   );
 }

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { select, useSelected } from '../../../ui/selection';
 import { Loaded, Loading } from '../../../ui/states';
 import { useSpec } from '../use-study';
-import { storeDraft } from './draft';
+import { draftFrom } from './draft';
 import { Wizard } from './wizard';
 
 /** Makes another study's definition the draft, then leaves the address as for any new study. */
@@ -12,7 +12,7 @@ function Duplicate({ id }: { id: string }): ReactNode {
   const study = spec.isFetchedAfterMount && spec.data;
   useEffect(() => {
     if (!study) return;
-    storeDraft({ study });
+    draftFrom(study);
     select({ from: null }, 'replaceState');
   }, [study]);
   return <Loaded query={spec}>{() => <Loading />}</Loaded>;

@@ -1,7 +1,6 @@
 import { Play } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { detectableSentence } from '#core/dataset/detectable';
 import type { StudyUpdate } from '#core/views/study';
 import { api, read, useAction } from '../../../ui/api';
 import { Button, LinkButton } from '../../../ui/button';
@@ -22,8 +21,9 @@ export async function release(id: string): Promise<void> {
 }
 
 function Outcome({ study }: { study: StudyUpdate }): ReactNode {
-  const { id, halt, metric, baseline, noise, steps, notes, status, splits } = study;
+  const { id, halt, metric, baseline, noise, steps, notes, status } = study;
   const cost = notes.find(({ kind }) => kind === 'cost');
+  const power = notes.find(({ kind }) => kind === 'power');
   const router = useRouter();
   const resume = useAction(() => api.studies[':id'].resume.$post({ param: { id } }));
   function start(): void {
@@ -50,9 +50,9 @@ function Outcome({ study }: { study: StudyUpdate }): ReactNode {
           {`The baseline's ${metric} is ${score(baseline.score)}${noise === null ? '' : noise > 0 ? `, with noise of ±${score(noise)}` : ', with no noise'}.`}
         </Notice>
         <Failed error={resume.error} />
-        {splits && <Notice title="What the dataset can show">{detectableSentence(splits.sizes.test)}</Notice>}
+        {power && <Notice title="What the dataset can show">{power.message}</Notice>}
         {cost && <Notice title="What it will cost">{cost.message}</Notice>}
-        <Notes notes={notes.filter((note) => note !== cost)} />
+        <Notes notes={notes.filter(({ kind }) => kind !== 'cost' && kind !== 'power')} />
       </>
     );
   }

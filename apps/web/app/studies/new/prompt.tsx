@@ -4,9 +4,10 @@ import { variablesIn } from '#core/tasks/template';
 import { read } from '../../../ui/api';
 import { Button } from '../../../ui/button';
 import { Field, Input, TextArea } from '../../../ui/field';
-import { problemAt } from '../../../ui/form/inputs';
+import { problemAt, useSuggested } from '../../../ui/form/inputs';
 import { child, items, recordOf, type Slot } from '../../../ui/form/slot';
 import { datasetApi, STALE, useDatasets } from '../../datasets/queries';
+import { EndpointNeeded } from '../../settings/endpoints';
 import { DatasetPicker } from './dataset';
 import { Trial } from './evaluators';
 import { Part } from './part';
@@ -74,6 +75,7 @@ export function PastedPrompt({ study, pasted: { prompt, model, question } }: Pro
     enabled: name !== '',
   });
   const unanswered = sample.data?.items.every(({ expected }) => expected === undefined);
+  const models = useSuggested('model');
   const [evaluator] = items(child(study, 'evaluators')) as [Slot];
   return (
     <>
@@ -94,8 +96,13 @@ export function PastedPrompt({ study, pasted: { prompt, model, question } }: Pro
           hint="As the default endpoint in Settings names it. It also judges and proposes, unless you name others in the later steps."
           problem={problemAt(child(child(evaluator, 'task'), 'model'))}
         >
-          <Input value={model} onChange={({ target }) => study.set(withModel(study.value, target.value))} />
+          <Input
+            options={models}
+            value={model}
+            onChange={({ target }) => study.set(withModel(study.value, target.value))}
+          />
         </Field>
+        <EndpointNeeded />
         <Field
           label="Question for a judge"
           hint="Optional: a yes/no question, to which yes is good. Without one, an output must equal the expected answer."

@@ -32,7 +32,7 @@ export function Spoil({ study, onProtect }: Props): ReactNode {
   return (
     <Part
       title="Test the evaluator"
-      about="Empties each editable file or drops each section, and shows which losses nothing notices. It takes one run for each."
+      about="Empties each editable file or drops each section, and shows which losses nothing notices. It takes one run for each, up to 20, outside the study's budget."
       actions={
         spoil.isPending ? (
           <Button onClick={spoil.cancel}>Cancel</Button>

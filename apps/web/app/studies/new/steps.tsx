@@ -1,17 +1,18 @@
 import type { ReactNode } from 'react';
+import type { Path } from '#core/study/issues';
 import { DEFAULT_STOP } from '#core/study/stop';
 import { Choice } from '../../../ui/field';
 import { Any, Body, GRID, List } from '../../../ui/form/fields';
-import { Suggestions } from '../../../ui/form/inputs';
 import { child, recordOf, type Slot } from '../../../ui/form/slot';
 import { Disclosure } from '../../../ui/page';
 import { PickSaved, SaveForReuse } from '../../definitions/saved';
 import { TargetFields } from '../../definitions/target-fields';
-import { useEndpoints } from '../../settings/endpoints';
+import { EndpointNeeded } from '../../settings/endpoints';
 import { DatasetStep } from './dataset';
 import { BLANK, putAside } from './draft';
 import { EvaluatorsStep } from './evaluators';
 import { Part } from './part';
+import { Prices } from './prices';
 import { PastedPrompt } from './prompt';
 import { PROMPT_STUDY, pastedIn } from './prompt-study';
 
@@ -61,7 +62,7 @@ function TargetStep({ study }: StepProps): ReactNode {
 }
 
 function ProposerStep({ study }: StepProps): ReactNode {
-  const endpoint = useEndpoints().data?.map(({ name }) => name) ?? [];
+  const stop = child(study, 'stop');
   const proposer = child(study, 'proposer');
   const program = child(study, 'program');
   const references = child(study, 'references');
@@ -69,12 +70,13 @@ function ProposerStep({ study }: StepProps): ReactNode {
   const rest = Object.keys(study.shape.properties ?? {}).filter((key) => !asked.includes(key));
   const { candidates, stall, time } = DEFAULT_STOP;
   return (
-    <Suggestions value={{ endpoint }}>
+    <>
       <Part
         title="Proposer"
         about="What suggests each change: your own script or agent, a model, or a search over values."
       >
         <Body slot={proposer} />
+        {recordOf(proposer.value).kind === 'model' && <EndpointNeeded />}
         {(recordOf(proposer.value).kind !== 'parameters' || program.value !== undefined) && (
           <Body slot={program} />
         )}
@@ -87,36 +89,31 @@ function ProposerStep({ study }: StepProps): ReactNode {
       </Part>
       <Part
         title="Budget"
-        about={`The first rule that is met ends the climb. With none, that is ${candidates} candidates, ${stall} without a keep, or ${time}.`}
+        about={`The first rule that is met ends the climb. With none, that is ${candidates} candidates, ${stall} without a keep, or ${time}, and no cap on dollars.`}
       >
-        <Body slot={child(study, 'stop')} />
+        <Body slot={stop} />
+        {recordOf(stop.value).usd !== undefined && <Prices draft={study} />}
       </Part>
       <Part title="Study" about="All optional.">
         <div className={GRID}>
-          {rest
-            .toSorted(
-              (a, b) =>
-                Number(child(study, a).shape.type === 'object') -
-                Number(child(study, b).shape.type === 'object'),
-            )
-            .map((key) => (
-              <Any key={key} slot={child(study, key)} />
-            ))}
+          {rest.map((key) => (
+            <Any key={key} slot={child(study, key)} />
+          ))}
         </div>
       </Part>
-    </Suggestions>
+    </>
   );
 }
 
 export const STEPS: Step[] = [
   { id: 'target', label: 'Target', keys: ['target'], Fields: TargetStep },
+  { id: 'dataset', label: 'Dataset', keys: ['dataset'], Fields: DatasetStep },
   {
     id: 'evaluators',
     label: 'Evaluators',
     keys: ['evaluators', 'objective', 'limits', 'checks', 'sandbox'],
     Fields: EvaluatorsStep,
   },
-  { id: 'dataset', label: 'Dataset', keys: ['dataset'], Fields: DatasetStep },
   {
     id: 'proposer',
     label: 'Proposer and budget',
@@ -125,6 +122,8 @@ export const STEPS: Step[] = [
   },
 ];
 
-export function stepOf(key: unknown): Step | undefined {
-  return STEPS.find(({ keys }) => keys.includes(String(key))) ?? STEPS.at(-1);
+/** The step that asks for a place in the draft. For a pasted prompt, the first also asks for its dataset and model. */
+export function stepOf(path: Path, draft: unknown): Step | undefined {
+  if (pastedIn(draft) && ['dataset', 'evaluators.0.task.model'].includes(path.join('.'))) return STEPS[0];
+  return STEPS.find(({ keys }) => keys.includes(String(path[0]))) ?? STEPS.at(-1);
 }

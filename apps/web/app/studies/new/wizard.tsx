@@ -1,17 +1,19 @@
 import { Check } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { StudySpec } from '#core/study/study';
 import { api, read, useAction } from '../../../ui/api';
 import { Button } from '../../../ui/button';
 import { FormDialog } from '../../../ui/dialog';
 import { Problems } from '../../../ui/form/fields';
-import { problemsOf, recordOf, rootSlot } from '../../../ui/form/slot';
+import { recordOf, rootSlot } from '../../../ui/form/slot';
 import { CARD, Page } from '../../../ui/page';
 import { SelectLink, select, useSelected } from '../../../ui/selection';
 import { Failed } from '../../../ui/states';
+import { KnownModels } from '../../settings/models';
 import { BLANK, useDraft } from './draft';
 import { Part } from './part';
 import { Preflight, release } from './preflight';
+import { problemsIn } from './problems';
 import { Spoil } from './spoil';
 import { STEPS, stepOf } from './steps';
 import { Yaml } from './yaml';
@@ -27,7 +29,7 @@ function Stepper({ at, done }: { at: number; done: boolean[] }): ReactNode {
           key={id}
           to={{ step: id }}
           aria-current={index === at ? 'step' : undefined}
-          className="group flex h-8 shrink-0 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
+          className="group flex h-8 shrink-0 items-center gap-2 rounded-md px-1.5 sm:px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
         >
           <span className="grid size-5 place-items-center rounded-full border border-edge text-xs group-aria-[current]:border-accent group-aria-[current]:bg-accent group-aria-[current]:text-on-accent">
             {done[index] && index !== at ? (
@@ -54,8 +56,8 @@ export function Wizard(): ReactNode {
   /** Problems are pointed out only once a person has tried to go on. */
   const [tried, setTried] = useState<number>();
   const [clearing, setClearing] = useState(false);
-  const problems = problemsOf(StudySpec, study);
-  const blocking = problems.filter(({ path }) => !step || stepOf(path[0]) === step);
+  const problems = problemsIn(study);
+  const blocking = problems.filter(({ path }) => !step || stepOf(path, study) === step);
   const shown = tried === at || !step ? blocking : [];
 
   function edit(next: unknown): void {
@@ -63,13 +65,13 @@ export function Wizard(): ReactNode {
     if (held) release(held).catch(() => {});
     change({ study: next, held: undefined });
   }
-  useEffect(() => {
-    if (held && step) edit(study);
-  });
   const hold = useAction(async () => {
+    edit(study);
     const { id } = await read(api.studies.$post({ query: { hold: 'true' }, json: StudySpec.parse(study) }));
     change({ held: id });
   });
+  /** The study that is being made for preflight must stay the one in view. */
+  const editIfFree = (next: unknown): unknown => hold.isPending || edit(next);
   const last = at >= STEPS.length - 1;
   function go(to: number): void {
     select({ step: ALL[to]?.id ?? PREFLIGHT.id });
@@ -77,7 +79,10 @@ export function Wizard(): ReactNode {
   }
   function next(): void {
     setTried(at);
-    if (blocking.length > 0) return;
+    if (blocking.length > 0) {
+      requestAnimationFrame(() => document.querySelector<HTMLElement>('[aria-invalid=true]')?.focus());
+      return;
+    }
     go(at + 1);
     if (last && problems.length === 0) hold.mutate();
   }
@@ -96,10 +101,16 @@ export function Wizard(): ReactNode {
         <div className={CARD}>
           <Stepper
             at={at}
-            done={STEPS.map((each) => problems.every(({ path }) => stepOf(path[0]) !== each))}
+            done={STEPS.map(
+              (each) =>
+                each.keys.some((key) => key in recordOf(study)) &&
+                problems.every(({ path }) => stepOf(path, study) !== each),
+            )}
           />
           {step ? (
-            <step.Fields study={rootSlot(StudySpec, study, edit, shown)} />
+            <KnownModels>
+              <step.Fields study={rootSlot(StudySpec, study, editIfFree, shown)} />
+            </KnownModels>
           ) : (
             <Part
               title="Preflight"
@@ -119,16 +130,19 @@ export function Wizard(): ReactNode {
             {!step && <Failed error={hold.error} />}
             <div className="flex gap-2">
               {at > 0 && <Button onClick={() => go(at - 1)}>{step ? 'Back' : 'Back to edit'}</Button>}
-              {!held && (
-                <Button tone="primary" className="ml-auto" busy={hold.isPending} onClick={next}>
-                  {last ? 'Run preflight' : 'Continue'}
-                </Button>
-              )}
+              <Button
+                tone={held && !step ? 'plain' : 'primary'}
+                className="ml-auto"
+                busy={hold.isPending}
+                onClick={next}
+              >
+                {held && !step ? 'Run it again' : last ? 'Run preflight' : 'Continue'}
+              </Button>
             </div>
           </div>
         </div>
         <div className="top-16 lg:sticky">
-          <Yaml study={study} onChange={(value) => hold.isPending || edit(value)} />
+          <Yaml study={study} onChange={editIfFree} />
         </div>
       </div>
       {clearing && (

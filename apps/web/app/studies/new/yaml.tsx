@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { messageOf } from '#core/errors';
 import { readStudyDraft, studyToYaml } from '#core/study/file';
-import { type StudyFile, StudySpec } from '#core/study/study';
-import { problemsOf } from '../../../ui/form/slot';
+import type { StudyFile } from '#core/study/study';
 import { Panel } from '../../../ui/page';
+import { problemsIn } from './problems';
 
 /** `study` is the draft that the text stands for; while the text cannot be read, the last one that it did. */
 type Typed = { text: string; study: unknown; problem?: string };
@@ -13,7 +13,7 @@ function readTyped(text: string, lastRead: unknown): Typed {
     const { value, refuse } = readStudyDraft(text);
     // Through JSON, as it will be stored; this also refuses an alias that contains itself.
     const study = JSON.parse(JSON.stringify(value));
-    const problems = problemsOf(StudySpec, study);
+    const problems = problemsIn(study);
     return { text, study, problem: problems.length > 0 ? refuse(problems).message : undefined };
   } catch (error) {
     return {
@@ -35,6 +35,7 @@ export function Yaml({ study, onChange }: { study: unknown; onChange(study: unkn
         aria-label="Study file"
         aria-invalid={problem !== undefined}
         spellCheck={false}
+        wrap="off"
         value={text}
         onChange={({ target }) => {
           const next = readTyped(target.value, study);

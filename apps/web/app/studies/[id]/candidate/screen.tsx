@@ -29,7 +29,7 @@ function Candidate({ study, row }: { study: StudyUpdate; row: CandidateRow }): R
         <div className="mt-1 flex flex-wrap items-center gap-2">
           #{number} <VerdictBadge row={row} />
           {study.patch.includes(number) && <Badge tone="accent">In the patch</Badge>}
-          {number > 0 && <LineCounts {...row} />}
+          {row.added + row.removed > 0 && <LineCounts {...row} />}
           {row.programVersion && <span className="text-xs">Program version {row.programVersion}</span>}
           {!study.imported && <ForkButton id={id} candidate={number} />}
         </div>

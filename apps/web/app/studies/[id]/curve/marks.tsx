@@ -21,7 +21,7 @@ const disc = (r: number): string => `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${
 /** Each look is one path however many candidates have it, which keeps a long study quick. Later ones lie on top. */
 export const LOOKS = {
   discard: { label: 'Discarded', shape: disc(2.75), className: 'fill-faint opacity-75' },
-  provisional: { label: 'Provisional', shape: disc(2.5), className: 'fill-none stroke-faint' },
+  provisional: { label: 'Discarded early', shape: disc(2.5), className: 'fill-none stroke-faint' },
   blocked: {
     label: 'Failed a check or limit',
     shape: 'm0-3.25l3.25 3.25l-3.25 3.25l-3.25-3.25z',

@@ -8,7 +8,7 @@ import { Answer, type Asked, inputText, Question, SIDE_BY_SIDE } from './outcome
 
 type Marked = Outcome & { passed: boolean };
 
-export type ItemRow = {
+type ItemRow = {
   item: Asked & { id: string };
   result: Marked;
   parent?: Marked | null;

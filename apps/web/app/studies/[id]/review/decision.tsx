@@ -48,7 +48,7 @@ export function DecisionBar({ row, inPatch, busy, comment, onComment, onDecide, 
     c: () => input.current?.focus(),
   });
   return (
-    <div className="sticky top-12 z-10 -my-2 flex flex-wrap gap-2 bg-canvas py-2">
+    <div className="sticky top-0 md:top-11 z-10 -my-2 flex flex-wrap gap-2 bg-canvas py-2">
       <Input
         ref={input}
         aria-label="Comment"

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, read } from '../../../../ui/api';
 import { Button } from '../../../../ui/button';
-import { Field, TextArea } from '../../../../ui/field';
+import { Field, Form, TextArea } from '../../../../ui/field';
 import { CARD } from '../../../../ui/page';
 import { Empty, Loaded } from '../../../../ui/states';
 
@@ -34,16 +34,13 @@ export function Editor({ id, number, busy, onSave, onClose }: Props): ReactNode 
   });
   const changed = Object.keys(edits).length > 0;
   return (
-    <form
+    <Form
       aria-label="Edit by hand"
       className={`${CARD} grid grid-cols-1 gap-3 p-4`}
       onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) =>
         key === 'Enter' && (ctrlKey || metaKey) && changed && currentTarget.requestSubmit()
       }
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSave(edits);
-      }}
+      onSubmit={() => onSave(edits)}
     >
       <div className="flex flex-wrap items-center justify-end gap-2">
         <p className="flex-1 basis-60 text-muted text-xs">
@@ -72,6 +69,6 @@ export function Editor({ id, number, busy, onSave, onClose }: Props): ReactNode 
           )
         }
       </Loaded>
-    </form>
+    </Form>
   );
 }

@@ -35,7 +35,7 @@ function Hunk({ hunk: { number, diff }, taken, current, toggle }: HunkProps): Re
           </Button>
         )}
       </div>
-      <Lines lines={lines} />
+      <Lines path={files[0]?.title ?? ''} lines={lines} />
     </li>
   );
 }

@@ -3,6 +3,7 @@ import type { StudySpec } from '#core/study/study';
 import { Steering as Schema, type StudyUpdate } from '#core/views/study';
 import { api, useAction } from '../../../../ui/api';
 import { Button } from '../../../../ui/button';
+import { Form } from '../../../../ui/field';
 import { Any, Body, GRID } from '../../../../ui/form/fields';
 import { child, problemsOf, rootSlot } from '../../../../ui/form/slot';
 import { CARD } from '../../../../ui/page';
@@ -24,18 +25,21 @@ export function SteeringForm({
     () =>
       api.studies[':id'].$patch({
         param: { id },
-        json: { program: { text: '' }, stop: {}, review: 'end', ...JSON.parse(JSON.stringify(draft)) },
+        json: {
+          program: { text: '' },
+          stop: {},
+          review: 'end',
+          parallel: null,
+          ...JSON.parse(JSON.stringify(draft)),
+        },
       }),
     [],
   );
   const manages = useMay('manage');
   return (
-    <form
+    <Form
       className={`${CARD} grid grid-cols-1 gap-x-8 gap-y-4 p-4 lg:grid-cols-2`}
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate(undefined, { onSuccess: () => setEdited(undefined) });
-      }}
+      onSubmit={() => save.mutate(undefined, { onSuccess: () => setEdited(undefined) })}
     >
       <fieldset disabled={!manages} className={`${GRID} min-w-0 content-start`}>
         <Any slot={child(slot, 'name')} />
@@ -65,6 +69,6 @@ export function SteeringForm({
           </p>
         </div>
       </div>
-    </form>
+    </Form>
   );
 }

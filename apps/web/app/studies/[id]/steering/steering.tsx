@@ -6,7 +6,7 @@ import type { StudyUpdate } from '#core/views/study';
 import { api, read, useAction } from '../../../../ui/api';
 import { Badge } from '../../../../ui/badge';
 import { Button } from '../../../../ui/button';
-import { Input } from '../../../../ui/field';
+import { Form, Input } from '../../../../ui/field';
 import { Ago } from '../../../../ui/figures';
 import { Log } from '../../../../ui/log';
 import { Disclosure, Panel } from '../../../../ui/page';
@@ -54,13 +54,7 @@ function Ideas({ study: { id, stopReason, status } }: { study: StudyUpdate }): R
         {query.data?.length === 0 && <p className="text-muted">None has been queued.</p>}
         {open && (
           <May right="manage">
-            <form
-              className="flex gap-2"
-              onSubmit={(event) => {
-                event.preventDefault();
-                queue.mutate();
-              }}
-            >
+            <Form className="flex gap-2" onSubmit={() => queue.mutate()}>
               <Input
                 required
                 aria-label="Idea"
@@ -72,7 +66,7 @@ function Ideas({ study: { id, stopReason, status } }: { study: StudyUpdate }): R
               <Button type="submit" busy={queue.isPending}>
                 Queue
               </Button>
-            </form>
+            </Form>
           </May>
         )}
         <Failed error={query.error ?? queue.error ?? withdraw.error} />
@@ -126,7 +120,7 @@ export function Steering({ study, spec }: { study: StudyUpdate; spec: StudySpec 
   return (
     <div className="grid grid-cols-1 gap-4">
       <SteeringForm study={study} spec={spec} />
-      {spec.proposer.kind !== 'parameters' && !study.imported && (
+      {spec.proposer.kind !== 'parameters' && (
         <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2">
           <Ideas study={study} />
           <Versions study={study} program={spec.program?.text} />

@@ -7,21 +7,26 @@ import type { StudySpec } from '#core/study/study';
 import type { Draft as Drafted, DraftRequest } from '#core/views/guide';
 import { api } from '../../../../ui/api';
 import { Button, LinkButton } from '../../../../ui/button';
-import { Field, Input } from '../../../../ui/field';
+import { Field, Form, Input } from '../../../../ui/field';
+import { useSuggested } from '../../../../ui/form/inputs';
 import { Log } from '../../../../ui/log';
-import { CARD, Page } from '../../../../ui/page';
+import { CARD, Page, Panel } from '../../../../ui/page';
 import { Failed, Loading } from '../../../../ui/states';
-import { storeDraft } from '../draft';
+import { EndpointNeeded } from '../../../settings/endpoints';
+import { KnownModels } from '../../../settings/models';
+import { draftFrom } from '../draft';
 import { Part } from '../part';
 import { Spoil } from '../spoil';
 import { Outcome } from './outcome';
 import { Questions } from './questions';
 import { useErrand } from './use-errand';
 
-export default function GuidedSetUp(): ReactNode {
+function Guide(): ReactNode {
   const router = useRouter();
-  const [asked, setAsked] = useState({ repo: '', goal: '', model: '', credentials: '' });
+  const models = useSuggested('model');
+  const [told, setTold] = useState({ repo: '', goal: '', model: '', credentials: '' });
   const [answers, setAnswers] = useState<Record<string, string>>({});
+  const [asked, setAsked] = useState<string[]>([]);
   /** The latest draft, whose questions stay on screen when the next is refused. */
   const [shown, setShown] = useState<Drafted>();
   const draft = useErrand<'draft', DraftRequest>((json, options) => api.draft.$post({ json }, options));
@@ -33,7 +38,7 @@ export default function GuidedSetUp(): ReactNode {
   const failure = rehearsal.data?.failure;
 
   function submit(): void {
-    const { repo, goal, model, credentials } = asked;
+    const { repo, goal, model, credentials } = told;
     const request = {
       repo,
       goal,
@@ -46,16 +51,18 @@ export default function GuidedSetUp(): ReactNode {
     draft.mutate(request, {
       onSuccess(drafted) {
         setShown(drafted);
+        setAsked([...asked, ...drafted.questions.filter((each) => each.answer === null).map(({ id }) => id)]);
         if (drafted.study) rehearsal.mutate(drafted.study);
       },
     });
   }
-  function bind(key: keyof typeof asked): Parameters<typeof Input>[0] {
+  function bind(key: keyof typeof told): Parameters<typeof Input>[0] {
     return {
       name: key,
-      value: asked[key],
+      value: told[key],
       onChange({ target }) {
-        setAsked({ ...asked, [key]: target.value });
+        setAsked([]);
+        setTold({ ...told, [key]: target.value });
         setAnswers({});
         setShown(undefined);
         draft.cancel();
@@ -68,9 +75,9 @@ export default function GuidedSetUp(): ReactNode {
     // What ran is no longer what the answers say, so it cannot be confirmed.
     setShown(shown && { ...shown, study: null });
   }
-  function accept(): void {
-    storeDraft({ study });
-    router.push('/studies/new?step=proposer');
+  function goOn(step: string): void {
+    draftFrom(study as StudySpec);
+    router.push(`/studies/new?step=${step}`);
   }
 
   return (
@@ -85,17 +92,11 @@ export default function GuidedSetUp(): ReactNode {
     >
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,5fr)_minmax(0,3fr)]">
         <div className={CARD}>
-          <form
-            className="grid grid-cols-1 gap-3 border-b p-4 sm:p-5"
-            onSubmit={(event) => {
-              event.preventDefault();
-              submit();
-            }}
-          >
+          <Form className="grid grid-cols-1 gap-3 border-b p-4 sm:p-5" onSubmit={submit}>
             <Field label="Repository" hint="A path on the worker's machine, or a git URL. It is only read.">
               <Input required placeholder="~/code/parser" {...bind('repo')} />
             </Field>
-            {asked.repo.startsWith('https://') && (
+            {told.repo.startsWith('https://') && (
               <Field
                 label="Credentials (optional)"
                 hint="For a private repository: the name of a stored secret."
@@ -108,18 +109,20 @@ export default function GuidedSetUp(): ReactNode {
             </Field>
             <Field
               label="Model (optional)"
-              hint="On the default endpoint. It reads files, asks what is unclear, and writes a benchmark where there is none."
+              hint="On the default endpoint. It reads files, asks what is unclear, and writes a benchmark where there is none. A draft costs at most $1, where the price is known."
             >
-              <Input {...bind('model')} />
+              <Input options={models} {...bind('model')} />
             </Field>
+            {told.model && <EndpointNeeded />}
             {shown && (
               <>
                 <p className="wrap-anywhere text-muted">{shown.found.join(' ')}</p>
                 <Questions
                   questions={shown.questions}
+                  asked={asked}
                   answers={answers}
                   onAnswer={answer}
-                  mending={Boolean(failure)}
+                  mending={Boolean(failure || rehearsal.error)}
                 />
               </>
             )}
@@ -130,16 +133,16 @@ export default function GuidedSetUp(): ReactNode {
                 {shown ? 'Draft again' : 'Draft the study'}
               </Button>
             </div>
-          </form>
+          </Form>
           {busy && <Loading>{busy.progress}</Loading>}
           {study && rehearsal.data && (
             <Part
               title="Does this measure the right thing?"
               about="This is one run of the draft on the repository as it stands."
             >
-              <Outcome objective={study.objective} rehearsal={rehearsal.data} />
+              <Outcome study={study} rehearsal={rehearsal.data} />
               {!failure && (
-                <Button tone="primary" className="ml-auto" onClick={accept}>
+                <Button tone="primary" className="ml-auto" onClick={() => goOn('proposer')}>
                   Yes, go on to the budget
                 </Button>
               )}
@@ -152,8 +155,33 @@ export default function GuidedSetUp(): ReactNode {
             />
           )}
         </div>
-        {study && <Log label="The draft" text={studyToYaml(study)} className="max-h-[80vh] border" />}
+        {study && (
+          <div className="top-16 lg:sticky">
+            <Panel
+              title="Study file"
+              actions={
+                <Button tone="quiet" onClick={() => goOn('evaluators')}>
+                  Edit it in the form
+                </Button>
+              }
+            >
+              <Log
+                label="The draft"
+                text={studyToYaml(study)}
+                className="max-h-[70dvh] whitespace-pre! bg-surface px-4 py-3"
+              />
+            </Panel>
+          </div>
+        )}
       </div>
     </Page>
+  );
+}
+
+export default function GuidedSetUp(): ReactNode {
+  return (
+    <KnownModels>
+      <Guide />
+    </KnownModels>
   );
 }
