@@ -5,7 +5,7 @@ import { figure } from '#core/format';
 import type { Claim, Grant } from '#core/models/admission';
 import { Failure, isServerError } from '#core/models/failure';
 import { type Body, limitField, outputsOf, ownLimit, type Path, withLimit } from '#core/models/limit';
-import { outputLimit, priceOf, type Role, unknownPrice, worstCase } from '#core/models/price';
+import { outputLimit, type Price, priceOf, type Role, unknownPrice, worstCase } from '#core/models/price';
 import { guessUsage, type Usage } from '#core/models/usage';
 import type { ModelSpec } from '#core/study/model';
 import { toMs } from '#core/study/units';
@@ -86,18 +86,21 @@ async function attempt(call: Call, body: Body, timeoutMs: number, shutdown: Abor
   return { tab, ms: performance.now() - started, failure, cancelled: !!failure && controller.signal.aborted };
 }
 
+function priceFor({ model, connection, body }: Call): Price {
+  return priceOf(model, connection.baseUrl, body.service_tier);
+}
+
 /** Where the server may have charged and did not say how much, a capped study pays the worst case. */
 function chargeFor(call: Call, grant: Grant, { tab, ms, cancelled }: Attempt): Charge | undefined {
   if (call.path === '/messages/count_tokens' || (!tab.usage && tab.length === null && !cancelled)) return;
   const usage = tab.usage ?? guessUsage(tab.requestBytes, tab.length ?? 0);
-  const usd =
-    tab.usage || grant.capUsd === null ? priceOf(call.model, call.connection.baseUrl)(usage) : grant.usd;
+  const usd = tab.usage || grant.capUsd === null ? priceFor(call)(usage) : grant.usd;
   return { tokens: { input: usage.input, output: usage.output }, usd, ms };
 }
 
 /** The output limit of one call, which bends to what its server says of it. */
 function limiter(call: Call, habits: Habits): Limiter {
-  const price = priceOf(call.model, call.connection.baseUrl);
+  const price = priceFor(call);
   const outputs = outputsOf(call.path, call.body);
   const own = ownLimit(call.body);
   const chosen = Math.min(own ?? Infinity, call.model.maxTokens ?? Infinity);

@@ -49,16 +49,24 @@ export function isServerError({ answer }: Failure): boolean {
 }
 
 const Detail = z.object({ message: z.string(), code: z.unknown().optional() });
+const OnlyError = z.object({ error: Detail });
 const ErrorBody = z.union([
-  z.object({ error: Detail }).transform(({ error }) => error),
+  OnlyError.transform(({ error }) => error),
   z.object({ error: z.string() }).transform(({ error }) => ({ message: error, code: null })),
   Detail,
 ]);
 
-const NO_CREDIT = /insufficient_quota|credit balance|insufficient (credits|balance)|billing_hard_limit/i;
+/** A failed reply in the Responses protocol, streamed or whole, repeats the request's instructions around its error. */
+const FailedResponse = z.union([
+  z.object({ response: OnlyError }).transform(({ response }) => response),
+  OnlyError.extend({ object: z.literal('response') }),
+]);
+
+const NO_CREDIT =
+  /insufficient_quota|credit balance|insufficient (credits|balance)|billing_hard_limit|API usage limits/i;
 const BAD_KEY = /invalid.api.key|api.key.(not.valid|invalid)|incorrect api key|authentication_error/i;
 const TOO_LONG =
-  /context.(length|size|window)|(prompt|input|string) (is )?too long|request.too.large|too many (input )?tokens|input token count/i;
+  /context.(length|size|window|limit)|(prompt|input|string) (is )?too long|request.too.large|too many (input )?tokens|input token count/i;
 const FLAGGED = /moderation|flagged|content.(filter|policy|management)/i;
 const BAD_SETTING =
   /unsupported.(parameter|value)|max_(completion_)?tokens|temperature|model.not.found|(unknown|invalid|not a valid) model/i;
@@ -69,8 +77,9 @@ function kindOf(status: number, text: string, mayWait: boolean): FailureKind {
   // A rate limit may speak of too many tokens, and means per minute.
   if (status === 429) return /request too large/i.test(text) ? 'overflow' : 'passing';
   if (status === 413 || TOO_LONG.test(text)) return 'overflow';
-  if (status < 300 || status >= 500 || status === 408 || status === 409) return 'passing';
+  if (status >= 500 || status === 408 || status === 409) return 'passing';
   if (FLAGGED.test(text)) return 'refused';
+  if (status < 300) return 'passing';
   if (status === 403) return 'account';
   return (status === 400 || status === 422) && !BAD_SETTING.test(text) ? 'refused' : 'setting';
 }
@@ -87,8 +96,13 @@ function retryAfterMs(headers: Headers): number | null {
 
 /** Reads an error answer. OpenRouter sends some as HTTP 200, with the real status as their code. */
 export function failureOf(httpStatus: number, body: unknown, headers: Headers): Failure {
-  const text = typeof body === 'string' ? body : JSON.stringify(body);
-  const detail = ErrorBody.safeParse(body).data;
+  // The request's own words must not decide the kind, and OpenRouter quotes some as `flagged_input`.
+  const complaint = FailedResponse.safeParse(body).data ?? body;
+  const text =
+    typeof complaint === 'string'
+      ? complaint
+      : JSON.stringify(complaint, (key, value) => (key === 'flagged_input' ? null : value));
+  const detail = ErrorBody.safeParse(complaint).data;
   const code = Number(detail?.code);
   const status = httpStatus < 300 && code >= 400 && code < 600 ? code : httpStatus;
   const wait = retryAfterMs(headers);

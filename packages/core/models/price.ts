@@ -17,9 +17,17 @@ const OUTPUT_LIMITS = {
   judge: { least: 512, most: 8192, share: 1 / 50 },
 };
 
-/** What the server charged, else the study's price, else the provider's list price, else the model maker's. */
-export function priceOf({ model, price }: Pick<ModelSpec, 'model' | 'price'>, baseUrl?: string): Price {
-  return ({ input, output, cacheRead = 0, cacheWrite = 0, usd }) => {
+/**
+ * What the server charged, else the study's price, else the provider's list price, else the model maker's.
+ * `tier` is the request's `service_tier`, by which list prices differ.
+ */
+export function priceOf(
+  { model, price }: Pick<ModelSpec, 'model' | 'price'>,
+  baseUrl?: string,
+  tier?: unknown,
+): Price {
+  const priceContext = typeof tier === 'string' ? { service_tier: tier } : undefined;
+  return ({ input, output, cacheRead = 0, cacheWrite = 0, cacheWriteHour = 0, usd }) => {
     if (usd !== undefined) return usd;
     if (price) return (input * price.input + output * price.output) / 1e6;
     const tokens = {
@@ -27,8 +35,11 @@ export function priceOf({ model, price }: Pick<ModelSpec, 'model' | 'price'>, ba
       output_tokens: output,
       cache_read_tokens: cacheRead,
       cache_write_tokens: cacheWrite,
+      cache_write_1h_tokens: cacheWriteHour,
     };
-    const listed = calcPrice(tokens, model, { providerApiUrl: baseUrl }) ?? calcPrice(tokens, model);
+    const listed =
+      calcPrice(tokens, model, { providerApiUrl: baseUrl, priceContext }) ??
+      calcPrice(tokens, model, { priceContext });
     return listed?.total_price ?? null;
   };
 }
