@@ -1,6 +1,7 @@
 import { Refusal } from '#core/errors';
 import { count, some, tail } from '#core/format';
 import type { Note } from '#core/search/types';
+import { combineSandboxes } from '#core/study/sandbox';
 import { sandboxesOf } from '#core/study/sandboxes';
 import type { StudySpec } from '#core/study/study';
 import { checkCoherence } from '#core/tasks/coherence';
@@ -39,7 +40,7 @@ export async function prepare(context: StepContext): Promise<void> {
     const capped = spec.stop?.usd !== undefined;
     for (const model of [
       proposer.kind === 'model' && proposer,
-      ...sandboxes.map((sandbox) => sandbox.model),
+      ...sandboxes.map((sandbox) => sandbox.model && combineSandboxes(spec.sandbox, sandbox).model),
     ]) {
       if (model) await models.checkModel(model, capped);
     }

@@ -33,12 +33,18 @@ export const SandboxSpec = z.strictObject({
 });
 export type SandboxSpec = z.infer<typeof SandboxSpec>;
 
-/** Lists add up; for anything else the command's own setting wins. */
+/**
+ * Lists add up; for anything else the command's own setting wins. A command that asks for a gateway and names
+ * neither an endpoint nor a model, as a preset does, gets the study's endpoint.
+ */
 export function combineSandboxes(study: SandboxSpec = {}, command: SandboxSpec = {}): SandboxSpec {
   const both = <Item>(first: Item[] = [], second: Item[] = []): Item[] => [...new Set([...first, ...second])];
+  const endpoint = study.model?.endpoint;
+  const inherits = endpoint && command.model && !command.model.endpoint && !command.model.model;
   return {
     ...study,
     ...command,
+    ...(inherits && { model: { ...command.model, endpoint } }),
     readOnly: both(study.readOnly, command.readOnly),
     caches: both(study.caches, command.caches),
     hosts: both(study.hosts, command.hosts),
