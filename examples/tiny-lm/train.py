@@ -37,4 +37,4 @@ for context, byte in prepare.training_bytes():
 
 val_bpb = prepare.evaluate_bpb(lambda context, prefix: chance(slots_of(hashes(context), prefix)))
 print(f"val_bpb:     {val_bpb:.6f}")
-print(f"train_bytes: {seen}")
+print(f"bytes_seen:  {seen}")

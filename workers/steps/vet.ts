@@ -45,6 +45,8 @@ export async function diffFlags(
   change: Change,
   { shown = [], equalScore }: Partial<Vetting> = {},
 ): Promise<Flag[]> {
+  // A person chose which literals may be tuned, so only the results can surprise them.
+  if (study.spec.proposer.kind === 'parameters') return [];
   return flagsOfChange(await textsOf(change, sidesOf(workspace, change)), {
     metrics: printedMetrics(study.spec),
     fitTexts: await fitTextsOf(db, study, shown),

@@ -15,7 +15,11 @@ const NAMES: [Quantity, RegExp][] = [
 /** Null when the name does not tell. */
 export function quantityOf(metric: string): Quantity | null {
   const words = partsOf(metric.replace('/', ' per ')).join(' ');
-  if (/\b(delta|diff|change|gain|saved|savings|reduction|log|neg|negative|score|free)\b/.test(words))
+  if (
+    /\b(delta|diff|change|gain|saved|savings|reduction|log|neg|negative|score|free|seen|processed)\b/.test(
+      words,
+    )
+  )
     return null;
   return NAMES.find(([, pattern]) => pattern.test(words))?.[0] ?? (isTimeMetric(metric) ? 'time' : null);
 }

@@ -4,7 +4,7 @@ import type { ParameterValue } from '../study/parameter';
 /** One value for each parameter, in the study's order. */
 export type Point = ParameterValue[];
 
-/** `blocked`: a check or a limit failed. Lists of trials are oldest first, and start with the baseline. */
+/** `blocked`: a check, a limit or a flag bars it. Lists of trials are oldest first, and start with the baseline. */
 export type Trial = { values: Point; score: number | null; outcome: 'pending' | 'ok' | 'blocked' | 'crash' };
 
 /** With its candidate's number. */

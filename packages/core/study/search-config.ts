@@ -29,8 +29,7 @@ export function searchConfig(spec: StudySpec, dataset?: SearchConfig['dataset'])
     },
     // That later stages do not regress is a check.
     hasChecks: Boolean(spec.checks?.length) || hasStages,
-    // A person chose the parameters and their ranges, and a sampler cannot heed a flag.
-    vets: spec.proposer.kind !== 'parameters',
+    vets: true,
     review: spec.review,
     dataset,
     exclusive: isExclusive(spec),

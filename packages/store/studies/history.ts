@@ -153,7 +153,15 @@ export async function trialsOf(db: Database, studyId: string, goal: Goal): Promi
   ) =>
     db.candidate.findMany({
       where: { studyId, ...where },
-      select: { number: true, values: true, score: true, verdict: true, blocked: true },
+      select: {
+        number: true,
+        values: true,
+        score: true,
+        verdict: true,
+        blocked: true,
+        flags: true,
+        decision: true,
+      },
       orderBy,
       take,
     });
@@ -169,9 +177,11 @@ export async function trialsOf(db: Database, studyId: string, goal: Goal): Promi
   return [...new Map(groups.flat().map((row) => [row.number, row])).values()]
     .filter((row) => row.values !== null)
     .sort((a, b) => a.number - b.number)
-    .map(({ number, values, score, verdict, blocked }) => {
+    .map(({ number, values, score, verdict, blocked, flags, decision }) => {
+      // Else the sampler would go on searching around a score that is out of the patch.
+      const barred = blocked || ((flags as Flag[]).length > 0 && decision !== 'approve');
       const judged = score === null ? 'crash' : 'ok';
-      const outcome = verdict === null && number > 0 ? 'pending' : blocked ? 'blocked' : judged;
+      const outcome = verdict === null && number > 0 ? 'pending' : barred ? 'blocked' : judged;
       return { number, values: values as NumberedTrial['values'], score, outcome };
     });
 }
