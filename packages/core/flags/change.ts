@@ -1,4 +1,4 @@
-import { isProse, type TextChange } from '../tree/texts';
+import { isBinary, isProse, type TextChange } from '../tree/texts';
 import { copiedItems } from './copied';
 import type { Flag } from './flag';
 import { deletedInstructions } from './instructions';
@@ -24,7 +24,7 @@ export type ChangeContext = {
 /** The flags that a diff raises, at most one of each kind. */
 export function flagsOfChange(files: TextChange[], context: ChangeContext): Flag[] {
   const { metrics, fitTexts = [], equalScore, promptPaths = [] } = context;
-  const texts = files.filter(({ before, after }) => !before?.includes('\0') && !after?.includes('\0'));
+  const texts = files.filter((file) => !isBinary(file));
   const holdsProse = ({ path }: TextChange): boolean => isProse(path) || promptPaths.includes(path);
   const prose = compare(texts.filter(holdsProse), prosePieces);
   const code = compare(

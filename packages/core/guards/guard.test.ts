@@ -127,3 +127,9 @@ it('bounds growth from the baseline, however small the step', () => {
   expect(judge('a.md', text(50_000), text(40_000), { baseSizes })).toBeNull();
   expect(judge('a.js', text(20), text(2000), { maxGrowth: '1KB' })).toContain('allows 1KB');
 });
+
+it('bounds the growth of a text that gains a NUL, and not of a binary file', () => {
+  const big = `\0${'x'.repeat(2000)}`;
+  expect(judge('a.md', 'text', big, { maxGrowth: '1KB' })).toContain('allows 1KB');
+  expect(judge('a.png', '\0', big, { maxGrowth: '1KB' })).toBeNull();
+});

@@ -12,6 +12,9 @@ export function editableBy(patterns: string[]): (path: string) => boolean {
     return (path) => matches(path) || names.some((name) => `${path}/`.startsWith(`${name}/`));
   };
   const allowed = covers(patterns.filter((pattern) => !pattern.startsWith('!')));
-  const excluded = covers(patterns.filter((pattern) => pattern.startsWith('!')).map((glob) => glob.slice(1)));
+  // `!/tests`, as .gitignore has it, would else exclude nothing.
+  const excluded = covers(
+    patterns.filter((pattern) => pattern.startsWith('!')).map((glob) => glob.replace(/^!\/?/, '')),
+  );
   return (path) => allowed(path) && !excluded(path);
 }

@@ -16,6 +16,11 @@ export async function textsOf(change: Change, read: ReadSide): Promise<TextChang
   return files;
 }
 
+/** A file that was text stays text, or one added NUL would hide its change from the guards and flags. */
+export function isBinary({ before, after }: TextChange): boolean {
+  return (before ?? after ?? '').includes('\0');
+}
+
 /** Without their endings. */
 export function splitLines(text: string | null): string[] {
   return text ? text.split(/\r?\n/) : [];
