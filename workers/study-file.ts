@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { Refusal } from '#core/errors';
 import type { UploadMapping } from '#core/formats/datasets/mapping';
 import type { Upload } from '#core/formats/datasets/upload';
+import { decodeUtf8 } from '#core/formats/utf8';
 import type { DatasetEntry, DatasetSpec } from '#core/study/dataset';
 import { parseStudyFile } from '#core/study/file';
 import type { StudySpec } from '#core/study/study';
@@ -15,11 +16,7 @@ async function readText(path: string, what: string): Promise<string> {
       `Cannot read ${what} ${path}: ${error.code === 'ENOENT' ? 'there is no such file' : error.code}.`,
     );
   });
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new Refusal(`Cannot read ${what} ${path}: it is not UTF-8 text. Save it as UTF-8.`);
-  }
+  return decodeUtf8(bytes, `Cannot read ${what} ${path}: it is not UTF-8 text. Save it as UTF-8.`);
 }
 
 /** Stores a dataset's file, and says which version holds it. */

@@ -2,8 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { z } from 'zod';
 import { Refusal } from '#core/errors';
-import { count, figure, some } from '#core/format';
-import { fenced } from '#core/study/brief-markdown';
+import { count, fenced, figure, some } from '#core/format';
 import type { NextBrief, OfferView, OpenStudy, Outcome, ReadQuery, Submission } from '#core/views/proposal';
 import type { Client } from '../web/api/client';
 import type { Connection } from './connection';

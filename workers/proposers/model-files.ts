@@ -1,6 +1,5 @@
-import { count, head } from '#core/format';
+import { count, fenced, head } from '#core/format';
 import type { Lookup } from '#core/models/protocol';
-import { fenced } from '#core/study/brief-markdown';
 import { editableBy } from '#core/tree/editable';
 import { editableText } from '../workspace/text';
 import type { Assignment } from './types';

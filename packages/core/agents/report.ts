@@ -1,8 +1,8 @@
 // What Claude Code and Codex say of a run, in their JSON Lines.
 import { z } from 'zod';
 import { head } from '../format';
+import { parseJson } from '../json';
 import type { PresetName } from '../study/preset';
-import { parseJson } from '../tasks/protocol';
 import { AGENTS, NOT_INSTALLED } from './presets';
 
 const Amount = z.number().min(0).catch(0);

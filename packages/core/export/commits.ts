@@ -1,16 +1,11 @@
 // A patch as commits, each with its hypothesis and effect.
-import { figure, head } from '../format';
+import { figure, oneLine } from '../format';
 import type { CandidateRow } from '../views/candidate';
 
 export const AUTHOR = 'Belay <belay@localhost>';
 const SUBJECT_LENGTH = 72;
 
 export type Message = { subject: string; body: string };
-
-/** No break or control character is left by which text could start a line of its own. */
-export function oneLine(text: string, length: number): string {
-  return head(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), length).toWellFormed();
-}
 
 export function effectInWords({ pricing }: Pick<CandidateRow, 'pricing'>): string {
   if (!pricing || pricing.effect === null) return 'not measured alone';

@@ -1,7 +1,7 @@
 // A study as Markdown for a pull request.
-import { count, figure } from '../format';
+import { count, figure, oneLine } from '../format';
 import type { StudyResult } from '../views/study';
-import { effectInWords, oneLine } from './commits';
+import { effectInWords } from './commits';
 
 const CHART_POINTS = 30;
 const MOST_LEFT_OUT = 30;

@@ -73,6 +73,14 @@ it.each([
   expect(() => read(text)).toThrow(message);
 });
 
+it('reads a log whose descriptions quote the replacement character', () => {
+  expect(
+    read(LOG.replace('typo', 'drop \uFFFD'))
+      .rows.map((row) => row.description)
+      .join(),
+  ).toContain('\uFFFD');
+});
+
 it('exports what it imported so that it imports unchanged, with no formula left live', () => {
   const text = fc.string({ unit: fc.constantFrom(...`=+-@"' aµ`), maxLength: 6 });
   const figure = fc.oneof(fc.double({ noNaN: true, noDefaultInfinity: true }).map(String), fc.constant('NA'));

@@ -17,20 +17,23 @@ const NO_VALUE = /^(|-|—|#?n\/?a|nan|[+-]?inf|null|none|fail(ed)?|crash|error|
 /** Columns of numbers that are no measurement. */
 const COUNTER = /^(#|n|id|index|run|round|iter(ation)?|exp(eriment)?(_id)?|trial|seed|date|timestamp)$/i;
 
-function oneLine(text: string): string {
+function withoutControls(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ').trim();
 }
 
 /** One line, with nothing that a spreadsheet would run as a formula or read as an opening quote. */
 function cell(text: string): string {
-  return oneLine(text).replace(/^'*[=+\-@"]/, "'$&");
+  return withoutControls(text).replace(/^'*[=+\-@"]/, "'$&");
 }
 
 /** Undoes `cell`, and a spreadsheet's quoting. Agents write quotes bare, so a lone one is text. */
 function uncell(raw: string): string {
   const text = raw.trim();
   const quoted = /^".*"$/s.test(text) && !text.slice(1, -1).replaceAll('""', '').includes('"');
-  return oneLine(quoted ? text.slice(1, -1).replaceAll('""', '"') : text).replace(/^'(?='*[=+\-@"])/, '');
+  return withoutControls(quoted ? text.slice(1, -1).replaceAll('""', '"') : text).replace(
+    /^'(?='*[=+\-@"])/,
+    '',
+  );
 }
 
 /** autoresearch's results.tsv. The first row is the baseline; a row with no score says NA, never 0. */

@@ -1,4 +1,5 @@
 // Metrics from the reports of test runners, benchmark harnesses and coverage tools, as they print them.
+import { mean, sum } from 'simple-statistics';
 import { z } from 'zod';
 import type { Metrics } from '../study/objective';
 import { TERMINAL_ESCAPE } from './metrics';
@@ -17,6 +18,13 @@ const PASSED = [
   /^\s*(\d+) (?:passing|tests? passed)\b/, // Mocha, AVA
   /^[#ℹ] pass +(\d+)$/, // node --test, tape
   /^\s*Passed: +(\d+)$/, // uvu
+];
+
+/** Where every test fails, these runners print no count of those that passed. */
+const FAILED = [
+  /^\s*--- FAIL: /, // go test -v
+  /^(?:=+ )?\d+ failed.* in [\d.]+s/, // pytest
+  /^\s*Tests:?\s+\d+ failed/, // Jest, Vitest
 ];
 
 const COVERAGE = [
@@ -43,11 +51,12 @@ function numberIn(digits: string): number {
   return Number(digits.replaceAll(',', ''));
 }
 
-function matchIn(line: string, patterns: RegExp[]): RegExpExecArray[] {
-  return patterns
-    .map((pattern) => pattern.exec(line))
-    .filter((match) => match !== null)
-    .slice(0, 1);
+/** Each line's match of the first pattern that it fits. */
+function matchesIn(lines: string[], patterns: RegExp[]): RegExpExecArray[] {
+  return lines.flatMap((line) => {
+    const match = patterns.find((pattern) => pattern.test(line))?.exec(line);
+    return match ? [match] : [];
+  });
 }
 
 /** pytest-benchmark names the unit in each table's heading. The first column counts. */
@@ -61,16 +70,14 @@ function* tabledTimings(lines: string[]): Generator<number> {
 }
 
 function benchmarksIn(lines: string[]): Metrics {
-  const timings = lines
-    .flatMap((line) => matchIn(line, TIMINGS))
+  const timings = matchesIn(lines, TIMINGS)
     .map(([, amount = '', unit]) =>
       unit ? numberIn(amount) * (NANOSECONDS[unit] ?? NaN) : 1e9 / numberIn(amount),
     )
     .concat([...tabledTimings(lines)]);
   if (timings.length === 0) return {};
   // The geometric mean weighs a 10% gain alike in a quick benchmark and a slow one.
-  const logs = timings.reduce((sum, timing) => sum + Math.log(timing), 0);
-  return { ns_per_op: Math.exp(logs / timings.length), benchmarks: timings.length };
+  return { ns_per_op: Math.exp(mean(timings.map(Math.log))), benchmarks: timings.length };
 }
 
 /** A report that is absent gives no metric, and never a zero. */
@@ -80,9 +87,10 @@ export function readToolOutput(report: Report, output: string): Metrics {
     .split(/\r?\n|\r/)
     .filter((line) => line.length <= LONGEST_LINE);
   if (report === 'benchmarks') return benchmarksIn(lines);
-  const matches = lines.flatMap((line) => matchIn(line, report === 'tests' ? PASSED : COVERAGE));
-  const amounts = matches.map(([, amount = '1']) => Number(amount));
-  const last = amounts.at(-1);
-  if (last === undefined) return {};
-  return report === 'tests' ? { passed: amounts.reduce((sum, each) => sum + each) } : { coverage: last };
+  if (report === 'coverage') {
+    const total = matchesIn(lines, COVERAGE).at(-1)?.[1];
+    return total ? { coverage: Number(total) } : {};
+  }
+  const counts = matchesIn(lines, PASSED).map(([, amount = '1']) => Number(amount));
+  return counts.length > 0 || matchesIn(lines, FAILED).length > 0 ? { passed: sum(counts) } : {};
 }

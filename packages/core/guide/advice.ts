@@ -2,12 +2,12 @@
 import { z } from 'zod';
 import { Refusal } from '../errors';
 import { head, some, tail } from '../format';
+import { parseJson } from '../json';
 import type { Message } from '../models/completion';
 import { readReply } from '../models/protocol';
 import { Name, ShellCommand, text } from '../study/fields';
 import { studyToYaml } from '../study/file';
 import type { StudySpec } from '../study/study';
-import { parseJson } from '../tasks/protocol';
 import type { Draft, DraftRequest, Rehearsal } from '../views/guide';
 import type { Advice } from './draft';
 import { QUESTIONS } from './interview';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fenced } from '../study/brief-markdown';
+import { fenced } from '../format';
 import { applyEdit } from './edit';
 import { readReply } from './protocol';
 

@@ -2,7 +2,8 @@ import { distance } from 'fastest-levenshtein';
 import { type Assertion, writeAssertion } from '../dataset/assertion';
 import { asText, type ItemContent } from '../dataset/item';
 import { head } from '../format';
-import { parseJson } from '../tasks/protocol';
+import { parseExactJson } from '../formats/exact-json';
+import { parseJson } from '../json';
 import { fill } from '../tasks/template';
 import type { Opinion } from '../views/items';
 import type { Mark } from './plain';
@@ -18,6 +19,11 @@ export function rubricsOf({ assertions, input }: ItemContent): string[] {
     .map(({ value }) => fill(String(value), input));
 }
 
+/** Where both are JSON, spacing and the order of keys do not count. */
+function sameJson(first: string, second: string): boolean {
+  return canonical(parseExactJson(first) ?? first) === canonical(parseExactJson(second) ?? second);
+}
+
 function holds(
   assertion: Assertion,
   output: string,
@@ -28,7 +34,7 @@ function holds(
   const [value = ''] = values;
   switch (assertion.type) {
     case 'equals':
-      return canonical(output) === canonical(value);
+      return /^[{[]/.test(value) ? sameJson(output, value) : canonical(output) === canonical(value);
     case 'contains':
     case 'contains-all':
       return values.every((part) => output.includes(part));

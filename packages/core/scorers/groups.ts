@@ -52,8 +52,12 @@ export function groupFailures(results: Graded[]): FailureGroup[] {
 
 /** The group to show a proposer: of those with a pattern, the one that holds most of the failures that are `due`. */
 export function chooseGroup(groups: FailureGroup[], due: number[], stage?: string): FailureGroup | undefined {
-  const overlap = ({ positions }: FailureGroup): number => positions.filter((at) => due.includes(at)).length;
-  const relevant = groups.filter((group) => overlap(group) > 0).sort((a, b) => overlap(b) - overlap(a));
+  const isDue = new Set(due);
+  const relevant = groups
+    .map((group) => ({ group, overlap: group.positions.filter((at) => isDue.has(at)).length }))
+    .filter(({ overlap }) => overlap > 0)
+    .sort((a, b) => b.overlap - a.overlap)
+    .map(({ group }) => group);
   const ofStage = relevant.filter((group) => group.stage === stage);
   const pool = ofStage.length > 0 ? ofStage : relevant;
   return pool.find(({ kind, positions }) => kind !== 'scorer' && positions.length >= PATTERN) ?? pool[0];

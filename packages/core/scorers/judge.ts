@@ -1,9 +1,8 @@
 // What a judge is asked, and how its reply is read. Every question has a few options, of which it picks one.
 import { mean } from 'simple-statistics';
 import { asText, type ItemContent } from '../dataset/item';
-import { head, tail } from '../format';
+import { fenced, head, tail } from '../format';
 import type { Message } from '../models/completion';
-import { fenced } from '../study/brief-markdown';
 import type { JudgeSpec } from '../study/scorer';
 import type { Opinion } from '../views/items';
 import type { Mark } from './plain';

@@ -33,6 +33,13 @@ test.each([
   [{ kind: 'number', tolerance: 0.1 }, 'From 3 we get -1,200.1', '-1200', 1],
   [{ kind: 'number', tolerance: 0.01, relative: true }, '102', 100, 0],
   [{ kind: 'number' }, 'none', 0, 0],
+  [{ kind: 'number' }, 'It is 1/4.', '3/4', 0],
+  [{ kind: 'number' }, 'It is 3/4.', '0.75', 1],
+  [{ kind: 'number' }, 'A loss: -$5', 5, 0],
+  [{ kind: 'number' }, 'About 12,5', 5, 0],
+  [{ kind: 'number' }, 'From 10-12, so x:.5', 0.5, 1],
+  [{ kind: 'fields' }, '{"id": 12345678901234567891}', { id: '12345678901234567891' }, 1],
+  [{ kind: 'fields' }, '{"id": 12345678901234567892}', '{"id": 12345678901234567891}', 0],
   [{ kind: 'distance' }, 'kitten', 'sitting', 1 - 3 / 7],
   [{ kind: 'rank' }, '1. a\n2. b\n3. c', 'c', 1 / 3],
   [{ kind: 'rank', top: 2 }, ['a', 'b', 'c'], 'c', 0],
@@ -45,6 +52,24 @@ test.each([
   expect(mark(spec, output, expected).value).toBeCloseTo(value);
 });
 
+test('an output of endless brackets is merely wrong', () => {
+  expect(mark({ kind: 'equals' }, '['.repeat(20_000) + ']'.repeat(20_000), ['a']).value).toBe(0);
+});
+
+test('a schema takes a long whole number for a number', () => {
+  expect(mark({ kind: 'json', schema }, '{"a": 12345678901234567891}').value).toBe(1);
+});
+
+test.each([
+  ['{"b": 2, "a": 1}', 'equals:{"a":1,"b":2}', 1],
+  ['{"b": 3, "a": 1}', 'equals:{"a":1,"b":2}', 0],
+  ['1.0', 'equals:1', 0],
+])('%s under the assertion %s is worth %i', (output, cell, value) => {
+  expect(markAssertions(output, item(undefined, { assertions: [parseAssertion(cell)] }), []).value).toBe(
+    value,
+  );
+});
+
 test('any accepted answer will do', () => {
   expect(mark({ kind: 'equals' }, 'b', 'a', { alsoAccepted: ['b'] }).value).toBe(1);
 });
@@ -52,6 +77,7 @@ test('any accepted answer will do', () => {
 test('an item that cannot be scored gets no score', () => {
   expect(() => mark({ kind: 'equals' }, 'a', undefined)).toThrow('no expected answer');
   expect(() => mark({ kind: 'number' }, '1', 'many')).toThrow('not a number');
+  expect(() => mark({ kind: 'number' }, '11:30', '10:30')).toThrow('not a number');
   expect(() => mark({ kind: 'contains' }, 'a', '')).toThrow('empty');
 });
 

@@ -2,6 +2,7 @@
 import { distance } from 'fastest-levenshtein';
 import { acceptedAnswers, asText, type ItemContent, isRecord } from '../dataset/item';
 import { figure, head, some } from '../format';
+import { parseJson } from '../json';
 import type { PlainSpec } from '../study/scorer';
 import { Crash } from '../tasks/answer';
 import { fill, valueAt } from '../tasks/template';
@@ -43,7 +44,7 @@ function fieldsMark(output: unknown, expected: unknown, paths: string[] | undefi
 function numberMark(output: unknown, expected: unknown, tolerance = 0, relative = false): Mark {
   const [given, wanted] = [asNumber(output), asNumber(expected)];
   if (wanted === null) throw new Crash('an expected answer is not a number, which `number` needs');
-  if (given === null) return wrong('The output holds no number');
+  if (given === null) return wrong('The output holds no number, or its last one cannot be read');
   const allowed = tolerance * (relative ? Math.abs(wanted) : 1) + 4 * Number.EPSILON * Math.abs(wanted);
   return passIf(Math.abs(given - wanted) <= allowed, `Expected ${wanted}, got ${given}.`);
 }
@@ -135,7 +136,8 @@ export function markPlainly(spec: PlainSpec, whole: unknown, item: ItemContent):
     return passIf(matches, `The output does not match /${spec.pattern}/.`);
   }
   if (spec.kind === 'json') {
-    const fault = schemaFault(asJson(output), spec.schema);
+    // To a schema a long whole number must stay a number, though it loses digits.
+    const fault = schemaFault(asJson(output, parseJson), spec.schema);
     return fault ? wrong(fault) : { value: 1 };
   }
   const own = 'value' in spec ? spec.value : undefined;

@@ -4,13 +4,13 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import { LRUCache } from 'lru-cache';
 import { asText, isRecord } from '../dataset/item';
 import { messageOf } from '../errors';
+import { parseExactJson } from '../formats/exact-json';
 import { Crash } from '../tasks/answer';
-import { parseJson } from '../tasks/protocol';
 
 /** Text is parsed, also from inside a code fence that is all of it. Undefined when it is not JSON. */
-export function asJson(value: unknown): unknown {
+export function asJson(value: unknown, parse = parseExactJson): unknown {
   if (typeof value !== 'string') return value;
-  return parseJson(/^```\w*\n(.*)```$/s.exec(value.trim())?.[1] ?? value);
+  return parse(/^```\w*\n(.*)```$/s.exec(value.trim())?.[1] ?? value);
 }
 
 /** A JSON list, or else text with an entry on each line or between commas. Bullets and numbering are dropped. */
@@ -24,12 +24,22 @@ export function asList(value: unknown): unknown[] {
     .filter(Boolean);
 }
 
-/** The last number in a text, where a worked answer ends. */
+/** A sign, and then all the digits and marks that are written as one figure. */
+const FIGURE = /((?<!\w)[-−])?[$€£¥]?(\.?\d(?:[\d.,:/]*\d)?(?:e[-+]?\d+)?)/gi;
+const THOUSANDS = /^\d{1,3}(,\d{3})+(\.\d+)?$/;
+
+/**
+ * The last number in a text, where a worked answer ends. A fraction gives its value.
+ * Null when there is none, or the last figure is no single number, as `12,5` and `10:30` are not.
+ */
 export function asNumber(value: unknown): number | null {
-  const numbers = asText(value)
-    .replaceAll('−', '-')
-    .match(/(?:(?<!\w)-)?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?/gi);
-  return numbers ? Number(numbers.at(-1)?.replaceAll(',', '')) : null;
+  const [, minus, figure] = [...asText(value).matchAll(FIGURE)].at(-1) ?? [];
+  if (!figure) return null;
+  const [numerator = NaN, denominator = 1, ...more] = figure
+    .split('/')
+    .map((part) => Number(THOUSANDS.test(part) ? part.replaceAll(',', '') : part || NaN));
+  const number = (minus ? -numerator : numerator) / denominator;
+  return more.length === 0 && Number.isFinite(number) ? number : null;
 }
 
 function sorted(value: unknown): unknown {

@@ -1,4 +1,4 @@
-import { count, figure, head, some, tail } from '../format';
+import { count, fenced, figure, head, oneLine, some, tail } from '../format';
 import type { Attempt, Brief } from './brief';
 import type { LimitSpec } from './objective';
 
@@ -14,17 +14,6 @@ const ANGLES = [
   'Leave the most obvious idea to another. Adjust a constant, a threshold, an order or a wording.',
   'Leave the most obvious idea to another. Build on an attempt that was kept or came close.',
 ];
-
-/** A code block that nothing in `text` can close. */
-export function fenced(text: string, language = ''): string {
-  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`;
-}
-
-function oneLine(text: string, length: number): string {
-  return head(text.replace(/\s+/g, ' ').trim(), length);
-}
 
 /** As many of the first entries as fit. */
 function fitting(entries: string[], length: number): string[] {

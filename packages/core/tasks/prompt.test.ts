@@ -28,3 +28,12 @@ test('a variable that is no input, or a chat file that is no chat, is an error',
   expect(() => render('{{txt}}', { text: '' })).toThrow('uses {{txt}}');
   expect(() => render('hello', {}, 'chat.yaml')).toThrow('not a list of messages');
 });
+
+test.each(['{{ text | upper }}', '{{text[0]}}', '{{Question (EN)}}'])(
+  '%s is refused, where the model would get it in place of the input',
+  (tag) => {
+    const values = { text: '', 'Question (EN)': '', hint: '' };
+    expect(() => render(`{{hint}} ${tag}`, values)).toThrow('cannot be filled in');
+    expect(render(`{{hint}}\\${tag} {{ text: "…" }}`, values)[0].content).toContain(tag);
+  },
+);

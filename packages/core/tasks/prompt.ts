@@ -4,7 +4,7 @@ import { asText } from '../dataset/item';
 import { some } from '../format';
 import type { Message } from '../models/completion';
 import { Crash } from './answer';
-import { fill, variablesIn } from './template';
+import { fill, isAmong, unfillableTag, variablesIn } from './template';
 
 const Chat = z.array(z.object({ role: z.enum(['system', 'user', 'assistant']), content: z.string() })).min(1);
 
@@ -31,8 +31,15 @@ export function readPrompt(path: string, bytes: Uint8Array | null, known: string
   if (!bytes) throw new Crash(`the prompt file ${path} does not exist`);
   const text = new TextDecoder().decode(bytes);
   const chat = /\.(json|ya?ml)$/i.test(path) ? chatIn(path, text) : null;
-  const variables = variablesIn(chat?.map(({ content }) => content).join('\n') ?? text);
-  const unknown = variables.find((name) => !known.some((column) => `${name}.`.startsWith(`${column}.`)));
+  const template = chat?.map(({ content }) => content).join('\n') ?? text;
+  const unfillable = unfillableTag(template, known);
+  if (unfillable) {
+    throw new Crash(
+      `${path} has ${unfillable}, which cannot be filled in: write {{name}} or {{name.part}}, with a name of letters, digits, spaces, hyphens and underscores`,
+    );
+  }
+  const variables = variablesIn(template);
+  const unknown = variables.find((name) => !isAmong(name, known));
   if (unknown) {
     throw new Crash(
       `${path} uses {{${unknown}}}, which is not among the inputs (${some(known, 20)}); \\{{ keeps braces as text`,

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { isRecord } from '../dataset/item';
 import { count, head } from '../format';
+import { parseJson } from '../json';
 
 const Metrics = z
   .record(z.string().max(200), z.number())
@@ -23,14 +24,6 @@ export type ScorerLine = z.infer<typeof ScorerLine>;
 
 export function jsonLines(values: object[]): string {
   return values.map((value) => `${JSON.stringify(value)}\n`).join('');
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Collects one line for each id as a command prints them. Lines that are not JSON with an id are its own logging. */

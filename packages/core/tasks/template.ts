@@ -10,6 +10,20 @@ export function variablesIn(template: string): string[] {
   return [...new Set(names)];
 }
 
+/** Whether a variable is one of these inputs, or a part of one. */
+export function isAmong(variable: string, inputs: string[]): boolean {
+  return inputs.some((input) => `${variable}.`.startsWith(`${input}.`));
+}
+
+/** A tag that is meant for an input and would stay as text: it has a filter, an index, or a name that no variable may have. */
+export function unfillableTag(template: string, inputs: string[]): string | undefined {
+  const tags = template.replace(VARIABLE, '').matchAll(/(?<!\\)\{\{([^{}]{1,500})\}\}/g);
+  const namesInput = (inner: string): boolean =>
+    inputs.includes(inner.trim()) ||
+    (/[|[]/.test(inner) && isAmong(inner.replace(/[|[].*/s, '').trim(), inputs));
+  return [...tags].find(([, inner = '']) => namesInput(inner))?.[0];
+}
+
 /** The value at a dotted path; a key that itself holds dots comes first. */
 export function valueAt(value: unknown, path: string): unknown {
   if (typeof value !== 'object' || value === null) return undefined;

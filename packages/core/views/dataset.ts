@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Item, ItemContent } from '../dataset/item';
-import { isTooDeep } from '../formats/datasets/json';
 import { LIMITS } from '../formats/datasets/table';
+import { isTooDeep, MOST_DEPTH } from '../formats/exact-json';
 import { Column, Mapping, Version } from '../study/dataset';
 import { text } from '../study/fields';
 
@@ -55,7 +55,7 @@ const Written = ItemContent.omit({ fixture: true })
     assertions: ItemContent.shape.assertions.default([]),
     metadata: ItemContent.shape.metadata.default({}),
   })
-  .refine((item) => !isTooDeep(item), `must not be nested more than ${LIMITS.depth} levels deep`);
+  .refine((item) => !isTooDeep(item), `must not be nested more than ${MOST_DEPTH} levels deep`);
 
 export const DatasetEdit = z.strictObject({
   version: Version.describe('The version that was edited, which must still be the latest'),

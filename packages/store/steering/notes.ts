@@ -1,6 +1,6 @@
 // What has and has not worked for a target. A note holds a hypothesis, and no score or result on held-out items.
 import { NotFound, Refusal } from '#core/errors';
-import { oneLine } from '#core/export/commits';
+import { oneLine } from '#core/format';
 import { scoreName } from '#core/study/objective';
 import type { StudySpec } from '#core/study/study';
 import { originOf } from '#core/tree/versions';

@@ -1,9 +1,9 @@
 import { z } from '@hono/zod-openapi';
 import { Refusal } from '#core/errors';
-import { tryJson } from '#core/formats/datasets/json';
 import type { UploadMapping } from '#core/formats/datasets/mapping';
 import { LIMITS } from '#core/formats/datasets/table';
 import { previewUpload, type Upload } from '#core/formats/datasets/upload';
+import { parseJson } from '#core/json';
 import { DatasetName, DatasetSpec } from '#core/study/dataset';
 import { text } from '#core/study/fields';
 import {
@@ -44,7 +44,7 @@ async function uploadIn({
   file,
   options = '{}',
 }: z.infer<typeof UploadForm>): Promise<[Upload, UploadMapping]> {
-  const parsed = UploadOptions.safeParse(tryJson(options));
+  const parsed = UploadOptions.safeParse(parseJson(options));
   if (!parsed.success) throw new Refusal(`The options cannot be read: ${z.prettifyError(parsed.error)}`);
   const { cases, ...mapping } = parsed.data;
   const files = [file].flat();

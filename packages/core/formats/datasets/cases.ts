@@ -1,9 +1,9 @@
 import { messageOf, Refusal } from '../../errors';
 import { some } from '../../format';
 import { RepoPath } from '../../study/fields';
+import { requireExactJson } from '../exact-json';
+import { decodeUtf8 } from '../utf8';
 import { isLeftOut } from './form';
-import { parseJson } from './json';
-import { decodeText } from './read';
 import { LIMITS, refuseAbove, refuseOversized, type Table } from './table';
 
 /** `path` is relative to the folder of cases, with forward slashes. */
@@ -38,7 +38,10 @@ export function readCases(files: CaseFile[]): Case[] {
       continue;
     }
     try {
-      found.answer = { value: parseJson(decodeText(file.bytes)), bytes: file.bytes };
+      found.answer = {
+        value: requireExactJson(decodeUtf8(file.bytes, 'Save the file as UTF-8 text.')),
+        bytes: file.bytes,
+      };
     } catch (error) {
       throw new Refusal(`${file.path}: ${messageOf(error)}`);
     }

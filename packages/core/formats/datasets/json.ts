@@ -1,56 +1,10 @@
-import { isInteger, parse as parseLossless } from 'lossless-json';
 import { isRecord } from '../../dataset/item';
-import { messageOf, Refusal } from '../../errors';
+import { Refusal } from '../../errors';
+import { parseExactJson, requireExactJson } from '../exact-json';
 import { LIMITS, type Row, refuseAbove, type Table } from './table';
 
 /** The keys under which exports keep their list of items. */
 const LIST_KEYS = ['data', 'items', 'rows', 'records', 'tests', 'examples', 'samples'];
-
-export function isTooDeep(value: unknown, room = LIMITS.depth): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return room === 0 || Object.values(value).some((inner) => isTooDeep(inner, room - 1));
-}
-
-/** A number that a double cannot hold, such as a long id, stays as it was typed. */
-function exactNumber(digits: string): number | string {
-  const number = Number(digits);
-  return (isInteger(digits) ? Number.isSafeInteger(number) : Number.isFinite(number)) ? number : digits;
-}
-
-/** `text` starts on line `line` of its file. */
-export function parseJson(text: string, line = 1): unknown {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    throw syntaxRefusal(text, line, error);
-  }
-  if (isTooDeep(value))
-    throw new Refusal(`Line ${line} starts a value that is nested more than ${LIMITS.depth} levels deep.`);
-  if (!/(?:^|[:,[])\s*-?(?:\d{16}|[\d.]{1,30}e\+?\d{3})/i.test(text)) return value;
-  return parseLossless(text, null, { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue });
-}
-
-/** JSON.parse does not always say where it stopped; the slower parser does. */
-function syntaxRefusal(text: string, line: number, cause: unknown): Refusal {
-  let message = messageOf(cause);
-  try {
-    parseLossless(text);
-  } catch (error) {
-    if (error instanceof SyntaxError) message = error.message;
-  }
-  const [, what = message, position = '0'] = /^(.*) at position (\d+)/s.exec(message) ?? [];
-  const at = line + text.slice(0, Number(position)).split('\n').length - 1;
-  return new Refusal(`Line ${at} is not valid JSON: ${what}.`);
-}
-
-export function tryJson(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
-}
 
 function tableOf(entries: { at: number; value: unknown }[], unit: Table['unit']): Table {
   const columns = new Set<string>();
@@ -111,15 +65,15 @@ export function readJson(text: string, lines: boolean): Table {
     .flatMap((line, index) => (line.trim() ? [{ at: index + 1, line }] : []));
   const opening = filled[0]?.line.trim() ?? '';
   const oneALine =
-    !opening.startsWith('[') && (lines || (filled.length > 1 && tryJson(opening) !== undefined));
+    !opening.startsWith('[') && (lines || (filled.length > 1 && parseExactJson(opening) !== undefined));
   if (!oneALine)
     return tableOf(
-      listIn(parseJson(text)).map((value, index) => ({ at: index + 1, value })),
+      listIn(requireExactJson(text)).map((value, index) => ({ at: index + 1, value })),
       'Entry',
     );
   refuseAbove(filled.length, LIMITS.items, 'item');
   return tableOf(
-    filled.map(({ at, line }) => ({ at, value: parseJson(line, at) })),
+    filled.map(({ at, line }) => ({ at, value: requireExactJson(line, at) })),
     'Line',
   );
 }

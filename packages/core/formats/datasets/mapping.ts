@@ -5,7 +5,7 @@ import { Refusal } from '../../errors';
 import { some } from '../../format';
 import { nearest } from '../../nearest';
 import type { Mapping } from '../../study/dataset';
-import { tryJson } from './json';
+import { parseExactJson } from '../exact-json';
 import { addPromptfooCell, assertionsIn, isPromptfooColumn } from './promptfoo';
 import { isLangfuse } from './read';
 import { columnKey, findColumn, isBlank, type Table } from './table';
@@ -78,7 +78,7 @@ function itemOf(
   const cell = (name: string): unknown => {
     const value = Object.hasOwn(cells, name) ? cells[name] : undefined;
     const mayBeJson = uses.exported && table.flat && /^\s*(["[{]|null$)/.test(String(value));
-    const parsed = mayBeJson ? tryJson(String(value)) : undefined;
+    const parsed = mayBeJson ? parseExactJson(String(value)) : undefined;
     return parsed === undefined ? value : parsed;
   };
   /** The columns as fields. In an export, an object in the column `spread` gives its own fields. */

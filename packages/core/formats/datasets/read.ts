@@ -1,19 +1,16 @@
 import { Refusal } from '../../errors';
 import { count } from '../../format';
+import { decodeUtf8 } from '../utf8';
 import { readDelimited } from './delimited';
 import { readJson } from './json';
 import { findColumn, isBlank, LIMITS, refuseAbove, refuseOversized, type Table } from './table';
 import { readWorkbook } from './xlsx';
 
-export function decodeText(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new Refusal('The file is not UTF-8 text. Save it as UTF-8 (in Excel, as "CSV UTF-8" or xlsx).');
-  }
-}
-
-function readText(whole: string, extension: string): Table {
+function readText(bytes: Uint8Array, extension: string): Table {
+  const whole = decodeUtf8(
+    bytes,
+    'The file is not UTF-8 text. Save it as UTF-8 (in Excel, as "CSV UTF-8" or xlsx).',
+  );
   // Text copied from a chat comes in a code fence. Its lines stay, empty, so that line numbers hold.
   const text = /^\s*```/.test(whole) ? whole.replace(/```.*/, '').trimEnd().replace(/```$/, '') : whole;
   if (isBlank(text)) throw new Refusal('The file is empty.');
@@ -49,7 +46,7 @@ export async function readTable(name: string, bytes: Uint8Array, sheet?: string)
       `A .${extension} file cannot be read as a dataset. Save it as CSV, TSV, xlsx, JSON or JSON Lines.`,
     );
   const table = withoutArchived(
-    /^xls[xm]$/.test(extension) ? await readWorkbook(bytes, sheet) : readText(decodeText(bytes), extension),
+    /^xls[xm]$/.test(extension) ? await readWorkbook(bytes, sheet) : readText(bytes, extension),
   );
   if (table.rows.length === 0)
     throw new Refusal(`The file has no items${table.flat ? ' below its header' : ''}.`);

@@ -6,7 +6,6 @@ export const LIMITS = {
   unzippedMegabytes: 250,
   items: 500_000,
   columns: 500,
-  depth: 32,
   files: 20_000,
 };
 

@@ -1,6 +1,6 @@
 // pi-autoresearch keeps a session's files in .auto/, and formerly kept them as autoresearch.*.
 import { z } from 'zod';
-import { parseJson } from '../../tasks/protocol';
+import { parseJson } from '../../json';
 import { editableBy } from '../../tree/editable';
 import { askObjective, type Plan, type Setting } from '../plan';
 import { firstOf, type Repository } from '../repository';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson } from '../../tasks/protocol';
+import { parseJson } from '../../json';
 import { firstOf, pathsLike, type Repository } from '../repository';
 import type { Recogniser, Stack } from './stack';
 
