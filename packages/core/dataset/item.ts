@@ -49,3 +49,11 @@ export function likeness(value: unknown): string {
   const fields = Object.entries(value).map(([key, field]) => `${likeness(key)}:${likeness(field)}`);
   return `{${fields.sort().join('\0')}}`;
 }
+
+const ROW_ID = /^(#|id|idx|index|uuid|(row|item)[ _-]?(id|number))$/i;
+
+/** The inputs by which copies of an item are known: all but a row's id, unless that is the only one. */
+export function withoutRowId(input: ItemContent['input']): ItemContent['input'] {
+  const others = Object.entries(input).filter(([name]) => !ROW_ID.test(name));
+  return others.length > 0 ? Object.fromEntries(others) : input;
+}

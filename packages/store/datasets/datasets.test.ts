@@ -103,6 +103,15 @@ test('inputs that differ by case or spacing share a split', async () => {
   );
 });
 
+test('copies of an input share a split, though a column of ids tells them apart', async () => {
+  const store = await freshStore();
+  const rows = Array.from({ length: 120 }, (_, row) => `${row},Question ${row % 60},l${row % 4}`);
+  await upload(store, ['ID,text,expected', ...rows].join('\n'));
+  const items = await study(store, 's');
+  expect(new Set(items.map(({ input, split }) => `${input.text} ${split}`)).size).toBe(60);
+  expect(new Set(items.map(({ split }) => split)).size).toBe(3);
+});
+
 test('items come in the order asked, and a position past the end is an error', async () => {
   const store = await freshStore();
   await upload(store, csv(10));

@@ -1,4 +1,4 @@
-import { asText, type Item, type ItemContent, likeness } from '#core/dataset/item';
+import { asText, type Item, type ItemContent, likeness, withoutRowId } from '#core/dataset/item';
 import { Refusal } from '#core/errors';
 import { LIMITS, refuseAbove } from '#core/formats/datasets/table';
 import type { SavedDataset } from '#core/views/dataset';
@@ -17,7 +17,7 @@ function likenessOf(value: unknown): string {
 export function* identify(contents: Iterable<ItemContent>, taken = new Set<string>()): Generator<Item> {
   const copies = new Map<string, number>();
   for (const content of contents) {
-    const stem = likenessOf(content.input) + sha256(JSON.stringify(content.input)).slice(0, 4);
+    const stem = likenessOf(withoutRowId(content.input)) + sha256(JSON.stringify(content.input)).slice(0, 4);
     let id: string;
     do {
       const copy = (copies.get(stem) ?? 0) + 1;
@@ -72,7 +72,7 @@ export async function storeItems(
       SELECT ${name}, * FROM unnest(
         ${fresh.map(({ item }) => item.id)}::text[],
         ${fresh.map(({ hash }) => hash)}::text[],
-        ${fresh.map(({ item }) => likenessOf(item.fixture ?? item.input))}::text[],
+        ${fresh.map(({ item }) => likenessOf(item.fixture ?? withoutRowId(item.input)))}::text[],
         ${fresh.map(({ item }) => likenessOf(item.expected))}::text[],
         ${fresh.map(({ body }) => body)}::text[],
         ${fresh.map(({ item }) => searchable(item))}::text[])
