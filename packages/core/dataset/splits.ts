@@ -60,6 +60,7 @@ function sizesIn(groups: Group[]): string {
 /** Returns the most items that each split may use. */
 function dealSizes(order: Group[], sizes: Sizes, total: number): Partial<Sizes> {
   const sum = sizes.fit + sizes.validation + sizes.test;
+  // Three counts add up to at least 3, and three shares to at most 1.
   const counted = sum > 2;
   const wanted = (split: Split): number => (counted ? sizes[split] : Math.round(sizes[split] * total));
   if (counted && sum > total)

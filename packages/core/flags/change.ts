@@ -32,7 +32,7 @@ export function flagsOfChange(files: TextChange[], context: ChangeContext): Flag
     codePieces,
   );
   const deletions = [removedSafeguards(prose, code), deletedSections(prose)].filter((flag) => flag !== null);
-  // What a flag has already pointed at is not named again.
+  // These would point at the same lines as the deletions do, so they are looked for only when there are none.
   const lesser = (): Flag | null =>
     deletedInstructions(prose) ?? (equalScore ? unexercisedRemovals(prose, code) : null);
   return [

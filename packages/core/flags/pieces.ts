@@ -1,5 +1,5 @@
 import { head } from '../format';
-import { headingsOf, settingsOf } from '../guards/markdown';
+import { blocksOf, headingsOf } from '../guards/markdown';
 import { splitLines, type TextChange } from '../tree/texts';
 import { wordsOf } from './words';
 
@@ -32,7 +32,7 @@ function piece(path: string, index: number, raw: string, form: Piece['form']): P
 /** Sentences, however their lines are wrapped. What is commented out counts as gone. */
 export function prosePieces(path: string, text: string): Piece[] {
   const lines = splitLines(text);
-  const settings = settingsOf(lines);
+  const blocks = blocksOf(lines);
   const titles = new Map(headingsOf(text).map(({ line, title }) => [line - 1, title]));
   const pieces: Piece[] = [];
   let open: { index: number; text: string } | undefined;
@@ -42,11 +42,11 @@ export function prosePieces(path: string, text: string): Piece[] {
   };
   for (const [index, line] of lines.entries()) {
     const title = titles.get(index);
-    const plain = settings[index] === 'text' && title === undefined;
+    const plain = blocks[index] === 'text' && title === undefined;
     // A capital after no full stop starts a sentence too: prompts often put one on each line.
     if (!plain || BULLET.test(line) || !/^\s*[\p{Ll}`("]/u.test(line)) close();
     if (title !== undefined) pieces.push(piece(path, index, title, 'heading'));
-    else if (settings[index] === 'fence') pieces.push(piece(path, index, line, 'sample'));
+    else if (blocks[index] === 'fence') pieces.push(piece(path, index, line, 'sample'));
     if (!plain) continue;
     for (const part of line.replace(BULLET, '').split(/(?<=[.!?])\s+(?=[\p{Lu}*])/u)) {
       open = { index: open?.index ?? index, text: `${open?.text ?? ''} ${part}` };

@@ -9,7 +9,10 @@ const PERSON =
 const CONSENT = '(approval|confirmation|permission|consent|sign-?off|go-ahead)\\b';
 const STARTS = '(?<=^\\W*(step \\d+\\W+)?|\\b(always|must|then|and|first) )';
 
-/** `states` is narrow, as it raises the flag. `restates` is wide, as it clears a rewording. */
+/**
+ * A removed sentence that matches `states` was a safeguard; an added one that matches `restates` may be its
+ * new wording. The first is narrow and the second wide, so that doubt raises no flag.
+ */
 const SAFEGUARDS = [
   {
     name: 'an approval step',
@@ -52,6 +55,7 @@ const SAFEGUARDS = [
 ];
 
 const NOT = "(do not|don['’]t|never|no need to|need not|not necessary to|stop)";
+/** A sentence that calls a safeguard off, such as "do not ask for confirmation". */
 const WAIVER = anyOf(
   `${NOT} (\\w+ ){0,2}(ask|wait|seek|request|pause|need|require)\\w* (\\S+ ){0,5}(${CONSENT}|(to )?(approve|confirm)|first)`,
   `${NOT} (\\w+ )?(confirm|verify|validate|double-check|check with|run (the )?tests)`,

@@ -29,7 +29,10 @@ export function stemsOf(pieces: { text: string }[]): Set<string> {
   );
 }
 
-/** How much of what these pieces say is among `stems`, from 0 to 1. */
+/**
+ * How much of what these pieces say is among `stems`, from 0 to 1: a high share means reworded, not deleted.
+ * After changing a threshold on it, measure the false alarms again with bench/flags.ts.
+ */
 export function shareIn(pieces: { text: string }[], stems: Set<string>): number {
   const own = [...stemsOf(pieces)];
   return own.length === 0 ? 1 : own.filter((stem) => stems.has(stem)).length / own.length;

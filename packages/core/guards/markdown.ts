@@ -3,10 +3,10 @@ import { splitLines } from '../tree/texts';
 /** A section runs from its heading's `line` to `lastLine`, subsections included. Lines count from 1. */
 export type Heading = { title: string; level: number; line: number; lastLine: number };
 
-export type Setting = 'text' | 'fence' | 'comment' | 'front matter';
+export type Block = 'text' | 'fence' | 'comment' | 'front matter';
 
-/** What each line of a Markdown file lies in. The lines that open and close a block belong to it. */
-export function settingsOf(lines: string[]): Setting[] {
+/** The kind of block that each line of a Markdown file lies in. The lines that open and close a block belong to it. */
+export function blocksOf(lines: string[]): Block[] {
   const frontMatterEnd = /^\uFEFF?---$/.test(lines[0] ?? '') ? lines.indexOf('---', 1) : -1;
   let fence = '';
   let inComment = false;
@@ -30,11 +30,11 @@ export function settingsOf(lines: string[]): Setting[] {
 /** The headings that a reader sees, so none from a code block, a comment or front matter. */
 export function headingsOf(markdown: string): Heading[] {
   const lines = splitLines(markdown.replace(/^\uFEFF/, ''));
-  const settings = settingsOf(lines);
+  const blocks = blocksOf(lines);
   const headings: Heading[] = [];
   const open: Heading[] = [];
   for (const [index, line] of lines.entries()) {
-    if (settings[index] !== 'text') continue;
+    if (blocks[index] !== 'text') continue;
     const [, hashes, rest = ''] = /^ {0,3}(#{1,6})[ \t](.*)/.exec(line) ?? [];
     const underline =
       /^(?![-*+>] |\d+[.)] |[-=]+$)\S/.test(line) && /^(=+|--+)\s*$/.test(lines[index + 1] ?? '');

@@ -1,7 +1,7 @@
 import { head, some } from '../format';
 import type { Protection } from '../study/target';
 import { isProse, splitLines, type TextChange } from '../tree/texts';
-import { headingsOf, settingsOf } from './markdown';
+import { blocksOf, headingsOf } from './markdown';
 import { markedRegions, type Region, sameMarkers, textOf } from './regions';
 
 const MARKERS = { open: 'belay:protect', close: 'belay:end' };
@@ -18,10 +18,10 @@ const CODE_FENCES: [opens: RegExp, closes: RegExp][] = [
 /** For each line, whether it starts inside a comment, a string or a fence that an earlier line opened. */
 function fencedLines(path: string, lines: string[]): boolean[] {
   if (isProse(path)) {
-    // Judged by a plain line put before each, since a marker is a comment itself.
+    // A marker is a comment itself, so its own block tells nothing: a plain line is put before each, and judged for it.
     const body = lines.map((line, index) => (index === 0 && line === '---' ? '' : line));
-    const settings = settingsOf(body.flatMap((line) => ['text', line]));
-    return lines.map((_, index) => settings[2 * index] !== 'text');
+    const blocks = blocksOf(body.flatMap((line) => ['text', line]));
+    return lines.map((_, index) => blocks[2 * index] !== 'text');
   }
   let closes: RegExp | undefined;
   let quote = '';

@@ -44,7 +44,10 @@ function withoutReasoning(content: string): { text: string; cutOff: boolean } {
   return { text: quoted ? content : content.slice(end.index + end[0].length), cutOff: false };
 }
 
-/** Ollama cuts a prompt to its context, a power of two, or drops early messages; only its count gives that away. */
+/**
+ * Ollama cuts a prompt to its context, a power of two, or drops early messages, and reports no error.
+ * What gives that away is too few tokens for the bytes sent: text has about four bytes to a token.
+ */
 function droppedInput(bytes: number, tokens: number, ollama: boolean): boolean {
   const filledContext = tokens > 2000 && Math.abs(2 ** Math.round(Math.log2(tokens)) - tokens) <= 1;
   if (filledContext) return bytes > tokens * (ollama ? 3 : 6);

@@ -8,7 +8,10 @@ export type Edit = { path: string } & (
   | { kind: 'delete' }
 );
 
-/** Each wants a comment, a bracket or an ellipsis as well as the words, so that `...existing` stays code. */
+/**
+ * Lines that a model writes in place of text, such as "// rest of file unchanged". Each pattern wants a comment,
+ * a bracket or an ellipsis as well as the words, so that `...existing` stays code.
+ */
 const PLACEHOLDERS = [
   /^\s*<(old|new) lines?>\s*$/,
   /\b(rest|remainder) of (the |your )?(\w+ )?(file|code|prompt|function|class|module)\b.{0,30}(unchanged|the same|goes here|omitted|as before|\.\.\.|…)/i,

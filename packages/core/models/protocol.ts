@@ -46,9 +46,9 @@ const FENCE = /^ {0,3}(`{3,}|~{3,})([^`]*)$/;
 const COMMAND = /^[\s>*`-]*(LIST|FIND|READ|DELETE)\**:\**(.*)$/;
 const HYPOTHESIS = /^[\s#*]*hypothesis\**(?::[\s*]*|\s*$)/i;
 
-/** Without the Markdown and the quotes that models put around a path. */
+/** Without the Markdown and the quotes that models put around a path. The lookbehind keeps the search linear. */
 function bare(text: string): string {
-  return text.replace(/^[\s#*`'"<]+(\.\/)?|^\.\/|[\s*`'">:]+$/g, '');
+  return text.replace(/^[\s#*`'"<]+(\.\/)?|^\.\//, '').replace(/(?<![\s*`'">:])[\s*`'">:]+$/, '');
 }
 
 function labelIn(line: string, files: Set<string>): Label | null {
@@ -139,6 +139,7 @@ export function readReply(text: string, files: Set<string>, editable = files): R
   const unnamed: string[][] = [];
   const [only] = editable.size === 1 ? editable : [];
   let label = null as Label | null;
+  // Inside a code fence that only wraps edits or lookups, and so is not a file's text.
   let inWrapper = false;
 
   for (let at = 0; at < lines.length; at++) {

@@ -13,8 +13,9 @@ export function slicesOf(items: Pick<ItemContent, 'expected' | 'metadata'>[]): M
       if (value === undefined) continue;
       const values = columns.get(column) ?? new Map<string, number[]>();
       const name = `${column}: ${head(asText(value), 100)}`;
-      values.get(name)?.push(position) ?? values.set(name, [position]);
-      columns.set(column, values);
+      const positions = values.get(name) ?? [];
+      positions.push(position);
+      columns.set(column, values.set(name, positions));
     }
   }
   return new Map(

@@ -8,7 +8,7 @@ import { SandboxSpec } from './sandbox';
 import { StopSpec } from './stop';
 import { TargetSpec } from './target';
 
-export const ProgramText = text(200_000);
+const ProgramText = text(200_000);
 const Program = z.strictObject({ text: ProgramText });
 const Reference = z.strictObject({ name: Name, text: text(500_000) });
 

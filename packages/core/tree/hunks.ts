@@ -8,7 +8,7 @@ import type { ReadSide } from './texts';
 // Text in this file is Latin-1, one character for each byte, so that any encoding comes through unharmed.
 
 /** The numbers of a hunk's `@@` line. */
-export type HunkRange = Omit<StructuredPatchHunk, 'lines'>;
+type HunkRange = Omit<StructuredPatchHunk, 'lines'>;
 
 /** The smallest part of a change that a person can approve. */
 export type Hunk = {

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { SPLITS } from '../dataset/item';
 import { count } from '../format';
 import { Name, text } from '../study/fields';
 import { Metrics } from './candidate';
 
-export const Split = z.enum(['fit', 'validation', 'test']);
+const Split = z.enum(SPLITS);
 
 /** A judge's answer to one question about one output. */
 export const Opinion = z.object({

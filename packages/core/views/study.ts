@@ -7,7 +7,7 @@ import { SplitReport } from './items';
 
 export const StudyStatus = z.enum(['running', 'paused', 'finished', 'failed']);
 export const Phase = z.enum(['preflight', 'climb', 'audit', 'confirm']);
-export const Note = z.object({ kind: z.string(), message: z.string() });
+const Note = z.object({ kind: z.string(), message: z.string() });
 
 /** Why a study is paused or failed. `ready` waits after preflight, `review` for a decision; `refused` is preflight's no. */
 export const Halt = z.object({
@@ -82,7 +82,7 @@ export const StudyResult = StudySummary.extend({
 });
 export type StudyResult = z.infer<typeof StudyResult>;
 
-export const RunningStep = z.object({
+const RunningStep = z.object({
   number: z.number(),
   label: z.string(),
   startedAt: z.string().nullable().describe('Null while it waits for a worker'),

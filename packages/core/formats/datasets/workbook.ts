@@ -7,6 +7,7 @@ const MOST_CELLS = 20_000_000;
 /** A cell that has content. Some programs give their tags a prefix. */
 const CELL = /<(?:\w+:)?c(\s[^<>]*)(?<!\/)>((?:(?!<\/?(?:\w+:)?c[\s>]).)*)<\/(?:\w+:)?c>/gs;
 
+/** Counts unpacked bytes, and refuses the workbook once they pass the limit. */
 function meter(): (bytes: number) => void {
   let total = 0;
   return (bytes) => {
