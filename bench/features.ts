@@ -32,7 +32,12 @@ type Times = Map<string, Partial<Record<(typeof WAYS)[number], number>>>;
 
 function historyTsv({ candidates }: Size): string {
   const rows = Array.from({ length: candidates + 1 }, (_, at) =>
-    [at.toString(16), 2 - at / 1e4, at % 20 ? 'discard' : 'keep', `Try a wider layer, take ${at}`].join('\t'),
+    [
+      at.toString(16),
+      2 - at / 1e4 + (at % 20) / 100,
+      at % 20 ? 'discard' : 'keep',
+      `Try a wider layer, take ${at}`,
+    ].join('\t'),
   );
   return ['commit\tloss\tstatus\tdescription', ...rows].join('\n');
 }
