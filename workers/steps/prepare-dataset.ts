@@ -3,7 +3,7 @@ import type { Item } from '#core/dataset/item';
 import { Refusal } from '#core/errors';
 import { rubricsOf } from '#core/scorers/assertions';
 import { needsExpected } from '#core/scorers/plain';
-import { schemaFault } from '#core/scorers/reading';
+import { asJson, schemaFault } from '#core/scorers/reading';
 import type { DatasetEvaluatorSpec } from '#core/study/evaluator';
 import type { PromptTask } from '#core/study/task';
 import { Crash } from '#core/tasks/answer';
@@ -36,6 +36,14 @@ function checkVariables(
   if (absent) throw new Refusal(`${where} uses {{${absent}}}, for which the items have no value.`);
 }
 
+/** A field that no answer has would be right in every output that lacks it too. */
+function checkFields(scorer: string, paths: string[], sample: Item[]): void {
+  const answers = sample.map(({ expected }) => asJson(expected));
+  const absent = paths.find((path) => answers.every((answer) => valueAt(answer, path) === undefined));
+  if (absent)
+    throw new Refusal(`The scorer ${scorer} compares the field ${absent}, which no expected answer has.`);
+}
+
 async function check(evaluator: DatasetEvaluatorSpec, setting: Setting): Promise<void> {
   const { models, workspace, baseline, inputs, sample } = setting;
   const pipeline = pipelineOf(evaluator);
@@ -59,6 +67,7 @@ async function check(evaluator: DatasetEvaluatorSpec, setting: Setting): Promise
       throw new Refusal(
         `The scorer ${scorer.name} needs an expected answer for every item. Name its column in \`dataset.expected\`.`,
       );
+    if (scorer.kind === 'fields') checkFields(scorer.name, scorer.fields ?? [], sample);
     if (scorer.kind !== 'assertions') continue;
     if (sample.every(({ assertions }) => assertions.length === 0))
       throw new Refusal(`The scorer ${scorer.name} has nothing to check: the items have no assertions.`);

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { isRecord } from '../dataset/item';
 import { count, head } from '../format';
-import { parseJson } from '../json';
+import { parseExactJson } from '../formats/exact-json';
 
 const Metrics = z
   .record(z.string().max(200), z.number())
@@ -50,7 +50,7 @@ export class Replies<Line> {
   }
 
   private read(text: string): [string, Line][] {
-    const value = text.trimStart().startsWith('{') ? parseJson(text) : undefined;
+    const value = text.trimStart().startsWith('{') ? parseExactJson(text) : undefined;
     if (!isRecord(value) || typeof value.id !== 'string' || !this.ids.has(value.id)) return [];
     const { data } = this.schema.safeParse(value);
     if (!data || this.byId.has(value.id)) {

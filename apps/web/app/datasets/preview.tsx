@@ -39,10 +39,14 @@ export function guessUses({ columns, uses }: DatasetPreview): Uses | undefined {
   return split ? withUse(guessed, split, 'split') : guessed;
 }
 
-/** Inputs are named only if they must be, since every row then has to have each. */
-export function mappingOf({ inputs, expected, split }: Uses, { uses }: DatasetPreview): UploadMapping {
+/** Inputs are named only if they must be or are `meant`, since every row then has to have each. */
+export function mappingOf(
+  { inputs, expected, split }: Uses,
+  { uses }: DatasetPreview,
+  meant: boolean,
+): UploadMapping {
   const usual = uses?.inputs ?? [];
-  const narrowed = inputs.every((name) => usual.includes(name));
+  const narrowed = !meant && inputs.every((name) => usual.includes(name));
   const rest = narrowed ? { metadata: usual.filter((name) => !inputs.includes(name)) } : { inputs };
   return { expected, split: split ?? undefined, ...rest };
 }

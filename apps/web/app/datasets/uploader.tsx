@@ -28,8 +28,9 @@ function Mapper({
 }: Props & { upload: Upload; sheet?: string; preview: DatasetPreview }): ReactNode {
   const [uses, setUses] = useState(() => guessUses(preview));
   const [noAnswers, setNoAnswers] = useState(false);
+  const [inputsMeant, setInputsMeant] = useState(false);
   const [name, setName] = useState(into ?? nameAfter(upload.name));
-  const form = uploadForm(upload, { sheet, ...(uses && mappingOf(uses, preview)) });
+  const form = uploadForm(upload, { sheet, ...(uses && mappingOf(uses, preview, inputsMeant)) });
   const check = useQuery({
     queryKey: ['upload', useId(), form.options],
     queryFn: () => read(api.datasets.preview.$post({ form })),
@@ -67,6 +68,11 @@ function Mapper({
         </Notice>
       )}
       {problem && <Notice tone="bad">{problem}</Notice>}
+      {(inputsMeant || problem?.includes('`inputs`')) && (
+        <Checkbox checked={inputsMeant} onChange={setInputsMeant}>
+          The task is meant to see all of these inputs
+        </Checkbox>
+      )}
       <Failed error={save.error ?? check.error} />
       <div className="flex flex-wrap items-start justify-end gap-3">
         {!into && (

@@ -27,6 +27,15 @@ test('a column of answers is never an input by default', async () => {
   expect(item?.input).toEqual({ q: 'hi' });
 });
 
+test('a column that tells the answer is an input only when it is named as one', async () => {
+  const rows = Array.from({ length: 12 }, (_, at) => `q${at},${at % 2},${at % 2 ? 'spam' : 'ham'},${at % 4}`);
+  const file = ['text,label,label_text,source', ...rows].join('\n');
+  await expect(items(file, { expected: 'label' })).rejects.toThrow('"label_text" tells the answer');
+  const inputOf = async (mapping) => (await items(file, { expected: 'label', ...mapping }))[0]?.input;
+  expect(await inputOf({ metadata: ['label_text'] })).toEqual({ text: 'q0', source: '0' });
+  expect(await inputOf({ inputs: ['label_text'] })).toEqual({ label_text: 'ham' });
+});
+
 test.each<[string, UploadMapping, string]>([
   ['q,label\nhi,a', { expected: 'lable' }, 'no column "lable". The nearest is "label"'],
   ['q,label\nhi,a', { expected: 'label', inputs: ['q', 'label'] }, 'the task would see it'],

@@ -6,6 +6,7 @@ import { some } from '../../format';
 import { nearest } from '../../nearest';
 import type { Mapping } from '../../study/dataset';
 import { parseExactJson } from '../exact-json';
+import { giveaway } from './giveaway';
 import { addPromptfooCell, assertionsIn, isPromptfooColumn } from './promptfoo';
 import { isLangfuse } from './read';
 import { columnKey, findColumn, isBlank, type Table } from './table';
@@ -123,6 +124,11 @@ function itemOf(
 /** Items are made as they are asked for, so that a large file is not in memory twice. */
 export function* itemsOf(table: Table, mapping: UploadMapping): Generator<ItemContent> {
   const uses = usesOf(table, mapping);
+  const telling = !mapping.inputs && uses.expected && giveaway(table, uses.inputs, uses.expected);
+  if (telling)
+    throw new Refusal(
+      `The column "${telling}" tells the answer in "${uses.expected}" on every row, and the task would see it. Make it \`metadata\`, or name it among the \`inputs\` if that is meant.`,
+    );
   for (const { at, cells } of table.rows) {
     try {
       yield itemOf(cells, table, uses, mapping);
