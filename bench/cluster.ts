@@ -93,6 +93,10 @@ export async function openCluster(queue: 'postgres' | 'redis'): Promise<Cluster>
   const settings = { ...env, BELAY_HOME: home, BELAY_TOKEN: TOKEN, PORT: String(port), REDIS_URL: redisUrl };
   const origin = `http://127.0.0.1:${port}`;
   const members: Member[] = [];
+  // They are in groups of their own, which the end of the bench would not reach.
+  process.on('exit', () => {
+    for (const member of [...members, redis]) member?.child.kill('SIGINT');
+  });
 
   async function request(method: string, path: string, body?: object): Promise<Response> {
     const isForm = body instanceof FormData;

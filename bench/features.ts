@@ -162,6 +162,7 @@ async function measure(size: Size, browser: Browser): Promise<Times> {
     await finish(seeded);
     const pages = pagesOf(seeded, await promote(seeded));
     for (const { name, page, api, command, runs = 3 } of featuresOf(seeded)) {
+      console.error(`${size.candidates} candidates: ${name}`);
       const [, path, text] = pages.find(([title]) => title === page) ?? [];
       times.set(name, {
         page: path && text ? await pageTime(browser, cluster, path, text) : undefined,

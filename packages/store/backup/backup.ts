@@ -9,6 +9,7 @@ import { LEFT_OUT, type Table, tablesOf } from './format';
 
 const ROWS_AT_ONCE = 200;
 const BLOBS_AT_ONCE = 4;
+const QUICK = { level: 1, chunkSize: 2 ** 18 };
 
 async function* rowsOf(client: pg.Client, { name, columns }: Table): AsyncGenerator<string> {
   const values = columns.map((column) => `${pg.escapeIdentifier(column.name)}::text`);
@@ -18,7 +19,8 @@ async function* rowsOf(client: pg.Client, { name, columns }: Table): AsyncGenera
   for (;;) {
     const { rows } = await client.query<{ line: string }>(`FETCH ${size} FROM dump`);
     if (rows.length === 0) break;
-    for (const { line } of rows) yield `${line}\n`;
+    // Each piece costs gzip a trip to another thread.
+    yield rows.map(({ line }) => `${line}\n`).join('');
   }
   await client.query('CLOSE dump');
 }
@@ -41,5 +43,5 @@ async function* linesOf(client: pg.Client): AsyncGenerator<string> {
 
 /** Streams the database as it was at one instant, while studies go on. Stored keys stay encrypted. */
 export function writeBackup(url: string, output: Writable): Promise<void> {
-  return withClient(url, (client) => pipeline(linesOf(client), createGzip(), output));
+  return withClient(url, (client) => pipeline(linesOf(client), createGzip(QUICK), output));
 }

@@ -2,9 +2,10 @@
 import { count, figure, head } from '#core/format';
 import { bestOf, type Segment } from '#core/formats/history';
 import type { StudySpec } from '#core/study/study';
-import type { Database, Transaction } from '../database';
-import { json } from '../database';
+import { type Database, json, type Transaction } from '../database';
+import { batches } from '../datasets/rows';
 import { announce } from '../events';
+import { insertion } from '../sql';
 import { NOT_STARTED, newStudyId } from './control';
 
 const GOAL_SOURCES = { log: 'as the log says', option: 'as was asked', keeps: 'going by its keeps' };
@@ -31,22 +32,21 @@ async function storeSegment(tx: Transaction, file: string, segment: Segment): Pr
     },
   });
   let kept = 0;
-  await tx.candidate.createMany({
-    data: [baseline, ...rows].map((row, number) => {
-      const parent = kept > 0 ? [kept] : [];
-      if (row.status === 'keep') kept = number;
-      return {
-        ...{ studyId: id, number, parent, change: [], revision: 1 },
-        hypothesis: row.description || 'No description',
-        verdict: number === 0 ? null : row.status,
-        reason: `Logged as ${row.status}; not verified.`,
-        score: row.score,
-        metrics: row.score === null ? row.metrics : { ...row.metrics, [metric]: row.score },
-        // The whole row, from which an export writes the log again.
-        reply: JSON.stringify(row, null, 2),
-      };
-    }),
+  const candidates = [baseline, ...rows].map((row, number) => {
+    const parent = kept > 0 ? [kept] : [];
+    if (row.status === 'keep') kept = number;
+    return {
+      ...{ studyId: id, number, parent, change: [], revision: 1 },
+      hypothesis: row.description || 'No description',
+      verdict: number === 0 ? null : row.status,
+      reason: `Logged as ${row.status}; not verified.`,
+      score: row.score,
+      metrics: row.score === null ? row.metrics : { ...row.metrics, [metric]: row.score },
+      // The whole row, from which an export writes the log again.
+      reply: JSON.stringify(row, null, 2),
+    };
   });
+  for (const batch of batches(candidates)) await tx.$executeRaw(insertion('Candidate', batch));
   await announce(tx, { kind: 'study', id });
   return id;
 }

@@ -49,7 +49,11 @@ export function Shell({ holder, theme, children }: Props): ReactNode {
           Skip to content
         </a>
         <div className="mx-auto flex max-w-[88rem] flex-wrap items-center gap-x-5 gap-y-0.5 px-4 py-1.75 sm:px-6">
-          <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold tracking-tight">
+          <Link
+            prefetch={false}
+            href="/"
+            className="flex shrink-0 items-center gap-2 font-semibold tracking-tight"
+          >
             <Logo className="size-5" />
             Belay
           </Link>
@@ -59,6 +63,7 @@ export function Shell({ holder, theme, children }: Props): ReactNode {
           >
             {SECTIONS.filter(({ href }) => may(holder.role, rightFor(href))).map((section) => (
               <Link
+                prefetch={false}
                 key={section.href}
                 href={section.href}
                 aria-current={section === current ? 'page' : undefined}
