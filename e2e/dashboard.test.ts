@@ -47,6 +47,10 @@ test('a newcomer signs in, and one click on the example improves it', async () =
 
   await page.getByRole('link', { name: 'Studies' }).click();
   await see(page.getByRole('table')).toContainText('to review');
+  await page.goto(`${belay.url}/?show=active`);
+  await see(page.getByText('No studies here')).toBeVisible();
+  await page.getByLabel('To review').click();
+  await see(page.getByRole('table')).toContainText('to review');
   await button(page, 'owner · admin').click();
   await page.getByRole('menuitem', { name: 'Dark theme' }).click();
   await page.reload();

@@ -51,6 +51,7 @@ test('the headings to protect are picked from the editable files', async () => {
   await page.getByLabel('Repository').fill(skillStudy(1, false).repo);
   await page.getByRole('checkbox', { name: 'SKILL.md' }).check();
   await page.getByRole('checkbox', { name: 'Get approval' }).check();
+  await page.getByText('More options').first().click();
   await page.getByLabel('Growth limit').fill('2KB');
   await see(page.getByRole('textbox', { name: 'Study file' })).toHaveValue(
     /heading: Get approval.*maxGrowth: 2KB/s,

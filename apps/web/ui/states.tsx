@@ -14,14 +14,16 @@ export function Notice({ tone = 'neutral', title, action, children }: NoticeProp
   return (
     <div
       role={tone === 'bad' ? 'alert' : 'status'}
-      className={`flex min-w-0 gap-2.5 rounded-lg px-3 py-2.5 ${TONES[tone]}`}
+      className={`flex min-w-0 flex-wrap gap-2.5 rounded-lg px-3 py-2.5 ${TONES[tone]}`}
     >
       <Icon aria-hidden className="mt-0.5 size-4 shrink-0" />
-      <div className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap text-ink">
+      <div className="wrap-anywhere min-w-0 flex-1 basis-48 whitespace-pre-wrap text-ink">
         {title && <p className="font-semibold">{title}</p>}
         {typeof children === 'string' ? <Sentence>{children}</Sentence> : children}
       </div>
-      {action && <div className="-my-1 self-center text-ink">{action}</div>}
+      {action && (
+        <div className="self-center text-ink max-sm:basis-full max-sm:pl-6.5 sm:-my-1">{action}</div>
+      )}
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { editableBy } from '../tree/editable';
 import { readCounsel } from './advice';
 import { draftStudy } from './draft';
+import { SAMPLE_GOALS } from './samples';
 
 function repositoryOf(files, installed = []) {
   return {
@@ -56,6 +57,7 @@ it.each([
   ['improve my skill', 'skill'],
   ['lower the validation loss', 'training'],
   ['tune the cache settings', 'tuning'],
+  ...SAMPLE_GOALS.map(({ goal, template }) => [goal, template]),
   ['how can I improve this?', null],
 ])('takes %j for %s', (goal, template) => {
   expect(draft(NODE, goal).questions[0]).toMatchObject({ id: 'template', answer: template });

@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { count } from '#core/format';
 import { editableBy } from '#core/tree/editable';
 import { Badge } from '../../ui/badge';
+import { useUnfolding } from '../../ui/unfolding';
 import { type Entry, entriesOf, toggled } from './tree';
 
 const ENTRIES_AT_ONCE = 200;
@@ -54,19 +55,13 @@ function Row({ entry, ...picking }: Picking & { entry: Entry }): ReactNode {
 
 function Level({ files, folder, ...picking }: Picking & { files: string[]; folder: string }): ReactNode {
   const entries = useMemo(() => entriesOf(files, folder), [files, folder]);
-  const [shown, setShown] = useState(ENTRIES_AT_ONCE);
+  const [shown, more] = useUnfolding(entries, ENTRIES_AT_ONCE, 'entry', 'entries');
   return (
     <ul className={folder && 'pl-5'}>
-      {entries.slice(0, shown).map((entry) => (
+      {shown.map((entry) => (
         <Row key={entry.path} entry={entry} {...picking} />
       ))}
-      {entries.length > shown && (
-        <li>
-          <button type="button" className="h-6.5 pl-6 text-accent" onClick={() => setShown(shown * 3)}>
-            Show more
-          </button>
-        </li>
-      )}
+      {more && <li>{more}</li>}
     </ul>
   );
 }

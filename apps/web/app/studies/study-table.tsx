@@ -4,8 +4,22 @@ import { count } from '#core/format';
 import type { StudyListing } from '#core/views/study';
 import { Badge } from '../../ui/badge';
 import { Ago, dollars, duration, signed } from '../../ui/figures';
+import { Filters } from '../../ui/filters';
+import { useSelected } from '../../ui/selection';
+import { Empty } from '../../ui/states';
 import { type Column, ROW_LINK, Table } from '../../ui/table';
+import { useUnfolding } from '../../ui/unfolding';
 import { relativeGain, StatusBadge } from './status';
+
+const STUDIES_AT_ONCE = 50;
+/** A shorter list needs no filter. */
+const FEWEST_TO_FILTER = 6;
+
+const FILTERS = [
+  { value: 'all', label: 'All', passes: () => true },
+  { value: 'active', label: 'Active', passes: ({ status }) => status === 'running' || status === 'paused' },
+  { value: 'review', label: 'To review', passes: ({ toReview }) => toReview > 0 },
+] satisfies { value: string; label: string; passes(study: StudyListing): boolean }[];
 
 function Sparkline({ scores }: { scores: number[] }): ReactNode {
   const [low, high] = [Math.min(...scores), Math.max(...scores)];
@@ -91,5 +105,21 @@ const COLUMNS: Column<StudyListing>[] = [
 ];
 
 export function StudyTable({ studies }: { studies: StudyListing[] }): ReactNode {
-  return <Table label="Studies" columns={COLUMNS} rows={studies} keyOf={({ id }) => id} />;
+  const [shown, words] = [useSelected('show') ?? 'all', useSelected('find') ?? ''];
+  const filter = FILTERS.find(({ value }) => value === shown);
+  const found = studies.filter(
+    (study) =>
+      filter?.passes(study) && `${study.name} ${study.metric}`.toLowerCase().includes(words.toLowerCase()),
+  );
+  const [rows, more] = useUnfolding(found, STUDIES_AT_ONCE, 'study', 'studies');
+  return (
+    <>
+      {(studies.length >= FEWEST_TO_FILTER || found.length < studies.length) && (
+        <Filters name="show" label="Studies to show" options={FILTERS} find="Find a study" />
+      )}
+      <Table label="Studies" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />
+      {found.length === 0 && <Empty title="No studies here">Clear the filter to see them all.</Empty>}
+      {more}
+    </>
+  );
 }

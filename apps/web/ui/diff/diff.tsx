@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
-import { memo, type ReactNode, useMemo, useState, useSyncExternalStore } from 'react';
-import { count, head } from '#core/format';
-import { Button } from '../button';
+import { memo, type ReactNode, useMemo, useSyncExternalStore } from 'react';
+import { head } from '#core/format';
 import { LineCounts } from '../figures';
 import { CARD } from '../page';
 import { Empty } from '../states';
+import { useUnfolding } from '../unfolding';
 import { type DiffFile, type Line, markWords, pairLines, parseDiff, sliceTokens } from './parse';
 import type { Colouring } from './syntax';
 
@@ -94,7 +94,7 @@ function Rows({ lines, split, colour }: { lines: Line[]; split: boolean; colour?
 
 /** The body of a file or a hunk. */
 export const Lines = memo(function Lines({ path, lines }: { path: string; lines: Line[] }): ReactNode {
-  const [shown, setShown] = useState(LINES_AT_ONCE);
+  const [shown, more] = useUnfolding(lines, LINES_AT_ONCE, 'line');
   const split = useWide();
   const syntax = useQuery({
     queryKey: ['syntax'],
@@ -104,13 +104,9 @@ export const Lines = memo(function Lines({ path, lines }: { path: string; lines:
   return (
     <>
       <div className="border-t font-mono text-xs/5 [tab-size:4]">
-        <Rows lines={lines.slice(0, shown)} split={split} colour={syntax?.colouringFor(path)} />
+        <Rows lines={shown} split={split} colour={syntax?.colouringFor(path)} />
       </div>
-      {lines.length > shown && (
-        <Button tone="quiet" className="w-full" onClick={() => setShown(shown * 3)}>
-          Show more of the remaining {count(lines.length - shown, 'line')}
-        </Button>
-      )}
+      {more}
     </>
   );
 });
@@ -131,18 +127,14 @@ function FileView({ file: { title, lines } }: { file: DiffFile }): ReactNode {
 /** A git diff: side by side with word marks, and unified at phone width. Large ones unfold on request. */
 export const Diff = memo(function Diff({ diff }: { diff: string }): ReactNode {
   const files = useMemo(() => parseDiff(diff), [diff]);
-  const [shown, setShown] = useState(FILES_AT_ONCE);
+  const [shown, more] = useUnfolding(files, FILES_AT_ONCE, 'file');
   if (files.length === 0) return <Empty title="No difference">No file is changed.</Empty>;
   return (
     <div className="grid grid-cols-1 gap-3">
-      {files.slice(0, shown).map((file, at) => (
+      {shown.map((file, at) => (
         <FileView key={at} file={file} />
       ))}
-      {files.length > shown && (
-        <Button onClick={() => setShown(shown * 3)}>
-          Show more of the remaining {count(files.length - shown, 'file')}
-        </Button>
-      )}
+      {more}
     </div>
   );
 });

@@ -14,8 +14,16 @@ const MOST_IN_VIEW = 5;
 export const GRID = 'grid min-w-0 grid-cols-[repeat(auto-fit,minmax(9rem,1fr))] gap-3';
 const ROOMY_GRID = 'grid min-w-0 grid-cols-[repeat(auto-fit,minmax(min(12rem,100%),1fr))] gap-3';
 
-/** Keys of which only one may be given. */
-function Either({ slot, keys }: { slot: Slot; keys: string[] }): ReactNode {
+/** Keys of which only one may be given. `children` stand beside its field. */
+export function Either({
+  slot,
+  keys,
+  children,
+}: {
+  slot: Slot;
+  keys: string[];
+  children?: ReactNode;
+}): ReactNode {
   const [picked, pick] = useState(keys[0] as string);
   const record = recordOf(slot.value);
   const current = keys.find((key) => key in record) ?? picked;
@@ -30,7 +38,10 @@ function Either({ slot, keys }: { slot: Slot; keys: string[] }): ReactNode {
           child(slot, current).set(undefined);
         }}
       />
-      <Any key={current} slot={child(slot, current)} />
+      <div className={GRID}>
+        <Any key={current} slot={child(slot, current)} />
+        {children}
+      </div>
     </>
   );
 }

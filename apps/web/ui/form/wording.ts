@@ -62,7 +62,7 @@ const WORDS: Record<string, Partial<Wording>> = {
   maxGrowth: { label: 'Growth limit', example: '4KB' },
   review: {
     hint: 'When the study waits for you',
-    example: 'Default: at the end',
+    example: 'Default (the end)',
     choices: { end: 'At the end', keep: 'At each keep', candidate: 'Before each run' },
   },
   parallel: { hint: 'Proposals in flight at once', example: 'Belay picks' },

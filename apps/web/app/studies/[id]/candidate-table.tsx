@@ -3,11 +3,11 @@ import { Flag } from 'lucide-react';
 import { type ReactNode, useMemo, useRef } from 'react';
 import type { CandidateRow } from '#core/views/candidate';
 import type { StudyUpdate } from '#core/views/study';
-import { Choice, Input } from '../../../ui/field';
 import { LineCounts, score } from '../../../ui/figures';
+import { Filters } from '../../../ui/filters';
 import { titled } from '../../../ui/form/wording';
 import { CARD, Sentence } from '../../../ui/page';
-import { SelectLink, select, useSelected } from '../../../ui/selection';
+import { SelectLink, useSelected } from '../../../ui/selection';
 import { Empty } from '../../../ui/states';
 import { CELL, type Column, HEADER, ROW_LINK } from '../../../ui/table';
 import { VERDICTS, VerdictBadge } from '../status';
@@ -84,22 +84,7 @@ export function CandidateTable({ study }: { study: StudyUpdate }): ReactNode {
   const items = list.getVirtualItems();
   return (
     <div className={CARD}>
-      <div className="flex flex-wrap justify-between gap-2 border-b p-2">
-        <Choice
-          label="Verdict"
-          options={FILTERS}
-          value={useSelected('verdict') ?? 'all'}
-          onChange={(verdict) => select({ verdict: verdict === 'all' ? null : verdict }, 'replaceState')}
-        />
-        <Input
-          type="search"
-          aria-label="Find a candidate"
-          placeholder="Find a candidate"
-          defaultValue={useSelected('find') ?? ''}
-          onChange={({ target }) => select({ find: target.value || null }, 'replaceState')}
-          className="w-full sm:w-64"
-        />
-      </div>
+      <Filters name="verdict" label="Verdict" options={FILTERS} find="Find a candidate" />
       <div ref={box} className="max-h-[70dvh] overflow-y-auto">
         <table
           aria-label="Candidates"

@@ -6,7 +6,7 @@ import { ERRANDS } from '#core/views/errand';
 import { api, read, useAction } from '../../../ui/api';
 import { Button, buttonClass } from '../../../ui/button';
 import { score } from '../../../ui/figures';
-import { Body, Keys, List } from '../../../ui/form/fields';
+import { Any, Body, Either, List } from '../../../ui/form/fields';
 import { Suggest } from '../../../ui/form/inputs';
 import { child, listIn, problemsOf, recordOf, type Slot } from '../../../ui/form/slot';
 import { inFormWords } from '../../../ui/form/wording';
@@ -136,7 +136,9 @@ export function EvaluatorsStep({ study }: { study: Slot }): ReactNode {
         {pricesIn(evaluators.value).size > 0 && <EndpointNeeded />}
       </Part>
       <Part title="Objective" about="The one number to improve.">
-        <Keys slot={objective} />
+        <Either slot={objective} keys={['metric', 'weights']}>
+          <Any slot={child(objective, 'goal')} />
+        </Either>
       </Part>
       <Part
         title="Checks and limits"

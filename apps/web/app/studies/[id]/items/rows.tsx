@@ -1,12 +1,12 @@
 import { Check, ChevronRight, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { asText } from '#core/dataset/item';
-import { head } from '#core/format';
+import { figure, head } from '#core/format';
 import type { ItemComparison, Outcome } from '#core/views/items';
 import { Badge } from '../../../../ui/badge';
 import { Answer, type Asked, inputText, Question, SIDE_BY_SIDE } from './outcome';
 
-type Marked = Outcome & { passed: boolean };
+type Marked = Outcome & { passed: boolean; score?: number };
 
 type ItemRow = {
   item: Asked & { id: string };
@@ -34,9 +34,16 @@ function Value({ heading, children }: { heading: string; children: ReactNode }):
 
 function Given({ heading, result }: { heading: string; result?: Marked | null }): ReactNode {
   const [Icon, label, colour] = result?.passed ? [Check, 'Passed', 'text-good'] : [X, 'Failed', 'text-bad'];
+  // A tick or a cross would hide that 0.3 became 0.6.
+  const partial =
+    result?.score !== undefined && result.score !== 0 && result.score !== 1 && figure(result.score, 3);
   return (
     <Value heading={heading}>
-      {result && <Icon role="img" aria-label={label} className={`mt-0.75 size-3.5 shrink-0 ${colour}`} />}
+      {partial ? (
+        <Badge tone={result.passed ? 'good' : 'neutral'}>{partial}</Badge>
+      ) : (
+        result && <Icon role="img" aria-label={label} className={`mt-0.75 size-3.5 shrink-0 ${colour}`} />
+      )}
       {result ? <Brief value={result.output} /> : <span className="text-muted">Not run</span>}
     </Value>
   );

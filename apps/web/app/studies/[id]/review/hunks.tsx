@@ -1,6 +1,5 @@
 import { Check, X } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
-import { count } from '#core/format';
 import type { ChangeHunks } from '#core/views/review';
 import { Badge } from '../../../../ui/badge';
 import { Button } from '../../../../ui/button';
@@ -9,6 +8,7 @@ import { parseDiff } from '../../../../ui/diff/parse';
 import { CARD } from '../../../../ui/page';
 import { useKeys } from '../../../../ui/selection';
 import { Empty } from '../../../../ui/states';
+import { useUnfolding } from '../../../../ui/unfolding';
 
 const HUNKS_AT_ONCE = 30;
 
@@ -49,7 +49,7 @@ type Props = {
 
 export function Hunks({ hunks, taken, onTake }: Props): ReactNode {
   const [current, setCurrent] = useState(1);
-  const [shown, setShown] = useState(HUNKS_AT_ONCE);
+  const [shown, more] = useUnfolding(hunks, HUNKS_AT_ONCE, 'hunk');
   const list = useRef<HTMLOListElement>(null);
   function toggle(number: number): void {
     setCurrent(number);
@@ -69,7 +69,7 @@ export function Hunks({ hunks, taken, onTake }: Props): ReactNode {
   return (
     <>
       <ol ref={list} aria-label="Hunks" className="grid grid-cols-1 gap-3">
-        {hunks.slice(0, shown).map((hunk) => (
+        {shown.map((hunk) => (
           <Hunk
             key={hunk.number}
             hunk={hunk}
@@ -79,11 +79,7 @@ export function Hunks({ hunks, taken, onTake }: Props): ReactNode {
           />
         ))}
       </ol>
-      {hunks.length > shown && (
-        <Button onClick={() => setShown(shown * 3)}>
-          Show more of the remaining {count(hunks.length - shown, 'hunk')}
-        </Button>
-      )}
+      {more}
     </>
   );
 }

@@ -4,7 +4,7 @@ import { Steering as Schema, type StudyUpdate } from '#core/views/study';
 import { api, useAction } from '../../../../ui/api';
 import { Button } from '../../../../ui/button';
 import { Form } from '../../../../ui/field';
-import { Any, Body, GRID } from '../../../../ui/form/fields';
+import { Any, Body } from '../../../../ui/form/fields';
 import { child, problemsOf, rootSlot } from '../../../../ui/form/slot';
 import { CARD } from '../../../../ui/page';
 import { useMay } from '../../../../ui/role';
@@ -41,7 +41,7 @@ export function SteeringForm({
       className={`${CARD} grid grid-cols-1 gap-x-8 gap-y-4 p-4 lg:grid-cols-2`}
       onSubmit={() => save.mutate(undefined, { onSuccess: () => setEdited(undefined) })}
     >
-      <fieldset disabled={!manages} className={`${GRID} min-w-0 content-start`}>
+      <fieldset disabled={!manages} className="grid min-w-0 content-start gap-3 sm:grid-cols-3">
         <Any slot={child(slot, 'name')} />
         <Any slot={child(slot, 'parallel')} />
         <Any slot={child(slot, 'review')} />

@@ -17,6 +17,7 @@ import { KnownModels } from '../../../settings/models';
 import { draftFrom } from '../draft';
 import { Part } from '../part';
 import { Spoil } from '../spoil';
+import { Goals } from './goals';
 import { Outcome } from './outcome';
 import { Questions } from './questions';
 import { useErrand } from './use-errand';
@@ -56,19 +57,17 @@ function Guide(): ReactNode {
       },
     });
   }
+  /** A change here makes another draft, with questions of its own. */
+  function tell(key: keyof typeof told, text: string): void {
+    setTold({ ...told, [key]: text });
+    setAsked([]);
+    setAnswers({});
+    setShown(undefined);
+    draft.cancel();
+    rehearsal.cancel();
+  }
   function bind(key: keyof typeof told): Parameters<typeof Input>[0] {
-    return {
-      name: key,
-      value: told[key],
-      onChange({ target }) {
-        setAsked([]);
-        setTold({ ...told, [key]: target.value });
-        setAnswers({});
-        setShown(undefined);
-        draft.cancel();
-        rehearsal.cancel();
-      },
-    };
+    return { name: key, value: told[key], onChange: ({ target }) => tell(key, target.value) };
   }
   function answer(id: string, text: string): void {
     setAnswers({ ...answers, [id]: text });
@@ -155,6 +154,7 @@ function Guide(): ReactNode {
             />
           )}
         </div>
+        {!shown && <Goals onPick={(goal) => tell('goal', goal)} />}
         {study && (
           <div className="top-16 lg:sticky">
             <Panel
