@@ -34,6 +34,8 @@ export type Setting = {
   runMs?: number;
   usd?: number;
   baseline?: Script;
+  /** The noise of a run follows from its seed. */
+  seeded?: boolean;
   /** Every change appends to one file, so it applies only where it was written. */
   appends?: boolean;
 };
@@ -82,7 +84,7 @@ export function scripted(scripts: Script[], setting: Setting = {}): World {
         usd,
       };
     },
-    run({ tree, items }: Run) {
+    run({ tree, items, seed }: Run) {
       const crash =
         of(tree).some(({ fails }) => fails === 'crash') &&
         ({ kind: 'crash', reason: 'it exited with 1' } as const);
@@ -92,7 +94,9 @@ export function scripted(scripts: Script[], setting: Setting = {}): World {
       const scores = items?.positions.map((position) =>
         dice.uniform(3, ++draws) < noise ? draws % 2 : passes(tree, items.split, position),
       );
-      const score = scores ? mean(scores) : 10 + total(tree, 'effect') + noise * dice.normal(1, ++draws);
+      const score = scores
+        ? mean(scores)
+        : 10 + total(tree, 'effect') + noise * dice.normal(1, setting.seeded ? seed : ++draws);
       const metrics: Metrics = {
         memory: 100 + total(tree, 'memory') + (setting.memoryNoise ?? 0) * dice.normal(2, ++draws),
       };

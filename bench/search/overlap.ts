@@ -14,6 +14,14 @@ const WORLD: ScalarSpec = {
   proposalCost: 2,
 };
 
+const VARIANTS = {
+  Deterministic: { exact: true },
+  'Deterministic; a third of siblings conflict': { exact: true, clashes: 1 / 3 },
+  'Deterministic; all siblings conflict': { exact: true, clashes: 1 },
+  Noisy: {},
+};
+const proposer = { repairs: false, reworks: true, tunes: false };
+
 /** Proposals take twice as long as a run. Belay's hours include its preflight and audit; the plain loop has neither. */
 export function benchOverlap(seeds: number[]): void {
   const row = table(
@@ -25,11 +33,13 @@ export function benchOverlap(seeds: number[]): void {
     'Candidates an hour, against `parallel: 1`',
     'True gain an hour',
   );
-  for (const exact of [true, false]) {
-    const spec = { ...WORLD, exact };
+  for (const [name, variant] of Object.entries(VARIANTS)) {
+    const spec = { ...WORLD, ...variant };
     const run = (exclusive: boolean, parallel?: number): ReturnType<typeof summarise> =>
       summarise(
-        seeds.map((seed) => belay(spec, seed, { exclusive, parallel, stop: { candidates: CANDIDATES } })),
+        seeds.map((seed) =>
+          belay(spec, seed, { exclusive, parallel, proposer, stop: { candidates: CANDIDATES } }),
+        ),
       );
     const loops = [summarise(seeds.map((seed) => greedy(spec, seed, CANDIDATES))), run(true, 1)];
     for (const exclusive of [true, false]) {
@@ -38,11 +48,7 @@ export function benchOverlap(seeds: number[]): void {
         cost / ours.cost,
         ours.gain / ours.cost / (gain / cost),
       ]);
-      row(
-        exact ? 'Deterministic' : 'Noisy',
-        exclusive ? 'Exclusive' : 'Concurrent',
-        ...ratios.map((ratio) => `${ratio.toFixed(2)}×`),
-      );
+      row(name, exclusive ? 'Exclusive' : 'Concurrent', ...ratios.map((ratio) => `${ratio.toFixed(2)}×`));
     }
   }
 }

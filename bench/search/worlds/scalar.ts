@@ -18,17 +18,19 @@ export type ScalarSpec = {
   outliers?: boolean;
   /** A change may need the last one of its parent, and of the gains that share an idea only the best counts. */
   interacting?: boolean;
+  /** The chance that a change does not merge with one that its proposer did not see. */
+  clashes?: number;
   /** Runs have no noise. */
   exact?: boolean;
 };
 
-const [KIND, SIZE, NOISE, DRIFT, OUTLIER, IDEA, NEEDS] = [1, 2, 3, 4, 5, 6, 7] as const;
+const [KIND, SIZE, NOISE, DRIFT, OUTLIER, IDEA, NEEDS, CLASH] = [1, 2, 3, 4, 5, 6, 7, 8] as const;
 const PERSISTENCE = 0.97;
 const IDEAS = 25;
 
 export class ScalarWorld implements World {
   private readonly dice: Dice;
-  private readonly changes: { effect: number; idea: number; needs?: number }[] = [];
+  private readonly changes: { effect: number; idea: number; needs?: number; parent: Changes }[] = [];
   private runs = 0;
   private drift: number;
 
@@ -45,6 +47,7 @@ export class ScalarWorld implements World {
     const fading = spec.dry ? 2 / (1 + candidate / 25) : 1;
     const scale = [spec.gain * fading, 0, -1.5 * spec.gain][dice.pick(spec.mix, KIND, candidate)] ?? 0;
     this.changes[candidate] = {
+      parent,
       effect: scale * dice.exponential(SIZE, candidate),
       idea: spec.interacting && scale > 0 ? -Math.ceil(IDEAS * dice.uniform(IDEA, candidate)) : candidate,
       needs: spec.interacting && dice.uniform(NEEDS, candidate) < 0.25 ? parent.at(-1) : undefined,
@@ -66,7 +69,19 @@ export class ScalarWorld implements World {
     if (Object.values(this.needs(tree)).some((needs) => needs.some((needed) => !tree.includes(needed)))) {
       return { failure: { kind: 'conflict', reason: 'it does not apply' }, evaluations: 0 };
     }
+    if (this.clashing(tree))
+      return { failure: { kind: 'conflict', reason: 'it does not merge' }, evaluations: 0 };
     return { score: this.score(tree), metrics: {}, evaluations: 1, ms: UNIT_MS, usd: 0 } satisfies Measured;
+  }
+
+  private clashing(tree: Changes): boolean {
+    const { clashes = 0 } = this.spec;
+    const change = tree.at(-1) ?? 0;
+    const unseen = (other: number): boolean =>
+      other !== change && !this.changes[change]?.parent.includes(other);
+    return (
+      clashes > 0 && tree.some((other) => unseen(other) && this.dice.uniform(CLASH, change, other) < clashes)
+    );
   }
 
   needs(tree: Changes): Record<number, number[]> {

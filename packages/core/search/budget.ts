@@ -65,6 +65,7 @@ export function account({ state }: Search, step: Step, result: StepResult): void
     const size = sizeOf(step.runs.slice(index, index + 1));
     if (step.phase !== 'confirm') state.evaluations += answer.evaluations;
     if (step.phase === 'climb') costs.climbUnits += answer.evaluations / (state.rate?.unit ?? 1);
+    if (step.phase === 'preflight') costs.preflightUnits += size;
     if (step.phase === 'audit') costs.auditUnits += size;
     if ('failure' in answer) continue;
     const unit = Math.max(1, Math.floor(answer.evaluations / size));
@@ -129,17 +130,32 @@ export function spentCap(search: Search): Purse['name'] | undefined {
   return all.find((purse) => unitsIn(purse, purse.proposal + candidates * purse.run) < needed)?.name;
 }
 
+/** The caps that will end the climb before its candidates run out. */
+function binding(search: Search): Purse[] {
+  const { config, state } = search;
+  const { candidates, stall } = config.stop;
+  const toCome = Math.min((candidates ?? Infinity) - state.proposed + 1, 3 * (stall ?? Infinity));
+  const { ample } = gaugeOf(search).appetite(search);
+  return purses(search).filter(
+    ({ left, unit, proposal }) => unit > 0 && toCome * (proposal + ample * unit) > left,
+  );
+}
+
 /**
  * What a new proposal costs, in runs or items, under the cap that will end the climb: that is what settling
  * a doubt competes with. Infinite when the candidates will run out first, so that each deserves a full hearing.
  */
 export function proposalPrice(search: Search): number {
-  const { config, state } = search;
-  const { candidates, stall } = config.stop;
-  const toCome = Math.min((candidates ?? Infinity) - state.proposed + 1, 3 * (stall ?? Infinity));
-  const { ample } = gaugeOf(search).appetite(search);
-  const prices = purses(search)
-    .filter(({ left, unit, proposal }) => unit > 0 && toCome * (proposal + ample * unit) > left)
-    .map(({ unit, proposal }) => proposal / unit);
-  return Math.min(...prices);
+  return Math.min(...binding(search).map(({ unit, proposal }) => proposal / unit));
+}
+
+/** What the climb has cost, in runs or items: under a cap on time or money, its proposals count too. */
+export function climbCost(search: Search): number {
+  const { climbUnits, auditUnits } = search.state.costs;
+  const costs = binding(search).map(({ name, unit }) =>
+    name === 'evaluations'
+      ? climbUnits
+      : search.spent[name === 'usd' ? 'usd' : 'ms'] / unit - auditUnits - search.state.costs.preflightUnits,
+  );
+  return costs.length === 0 ? climbUnits : Math.min(...costs);
 }

@@ -32,6 +32,15 @@ describe('preflight', () => {
     expect(notes(study([]).run())).toContain('seed');
     expect(study([], {}, { noise: 1 }).run().progress.noise).toBeGreaterThan(0);
   });
+
+  test('tells noise that the seed sets from noise that it does not, at no extra run', () => {
+    const [seeded, unseeded] = [true, false].map(
+      (seeded) => study([], {}, { noise: 1, seeded }).run().progress,
+    );
+    expect(seeded).toMatchObject({ evaluations: 3, notes: [{ kind: 'noise' }] });
+    expect(seeded?.noise).toBeGreaterThan(0);
+    expect(unseeded?.notes[1]?.message).toContain('Two runs with the same BELAY_SEED differed');
+  });
 });
 
 describe('with a deterministic metric', () => {
@@ -250,7 +259,7 @@ test('a candidate that beat its own parent is carried, even if the new best is f
 describe('notes', () => {
   test('repeat neither the result nor a plan that is over', () => {
     expect(notes(study(effects(1)).run())).toEqual(['noise', 'seed']);
-    expect(notes(study(effects(9), {}, { noise: 1 }).run())).toEqual(['noise']);
+    expect(notes(study(effects(9), {}, { noise: 1 }).run())).toEqual(['noise', 'seed']);
   });
 
   test('say when the budget allowed no candidate', () => {

@@ -1,5 +1,6 @@
 import { mean } from 'simple-statistics';
 import type { StopReason } from '../study/stop';
+import { auditDue } from './audit-plan';
 import { affords, spentCap } from './budget';
 import { gaugeOf } from './gauge';
 import { parallelism } from './overlap';
@@ -101,7 +102,9 @@ export function planClimb(search: Search): void {
   let ready = !state.halted && knowBest(search);
   while (ready && (advanceNext(search) || reworkNext(search))) ready = knowBest(search);
   if (state.halted) abandonTrials(search);
-  else if (ready && !state.stopReason) {
+  else if (auditDue(search) && !stopRule(search)) {
+    if (idle(search)) state.phase = 'audit';
+  } else if (ready && !state.stopReason) {
     propose(search);
     if (idle(search)) state.stopReason = stopRule(search) ?? null;
   }

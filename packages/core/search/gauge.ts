@@ -1,21 +1,22 @@
 import type { Estimate } from '../statistics/estimate';
 import { itemsGauge } from './items/gauge';
+import type { Item } from './items/record';
 import { runsGauge } from './runs/gauge';
-import type { Search, Trial } from './state';
+import type { Kept, Search, Trial } from './state';
 import type { Observed } from './steps';
-import type { Changes, Items, Run } from './types';
+import type { Changes, Run } from './types';
 
 /** `why` is a phrase with its numbers, such as "3.1% worse in 2 runs; noise is 0.8%". */
 export type Decision =
   | { kind: 'measure'; runs: Run[] }
-  | { kind: 'keep'; why: string; effect: Estimate; doubt: number }
+  | { kind: 'keep'; why: string; effect: Estimate; doubt: number; witnesses?: Item[] }
   | { kind: 'discard'; why: string; unclear?: boolean };
 
 /** How trees are measured and compared: by whole runs, or item by item. The phases are the same for both. */
 export type Gauge = {
   /** The runs still needed before candidates can be judged against the best; none once it is known. */
   survey(search: Search): Run[];
-  /** The runs due before a proposal, and the fit failures to show its proposer. */
+  /** With a dataset: the runs due before a proposal, and the fit failures to show its proposer. */
   briefing(search: Search): Run[];
   failures(search: Search): number[];
   /** Takes in runs of the best, and of the trial if there is one. */
@@ -36,17 +37,29 @@ export type Gauge = {
   appetite(search: Search): { ample: number; least: number };
   /** Sentences on what preflight found. */
   plan(search: Search): void;
-  /** What an audit is worth, as a share of the climb's runs or items. */
-  auditShare(search: Search): number;
-  /** The effect of a group of changes, from pairs of runs in which one side has it and the other does not. */
-  contrast(search: Search, observed: Observed[], group: Changes): Estimate;
-  /** Whether a doubtful change stays, on the climb's evidence and any that the audit found. */
-  holds(claimed: Estimate, found: Estimate | null): boolean;
-  /** With a dataset, the items that the audit runs. */
-  panel(search: Search): Items | undefined;
+  auditor: Auditor;
 };
 
-/** A dataset with no validation split is small: a pass over all of it counts as one run. */
+/** How doubtful keeps are measured again. */
+export type Auditor = {
+  /** The runs or items that are worth spending on these doubts. */
+  appetite(search: Search, doubts: Kept[]): number;
+  /** Runs that switch some of the doubts off in `tree`, within so many runs or items; none if too few. */
+  round(
+    search: Search,
+    tree: Changes,
+    doubts: Kept[],
+    units: number,
+  ): { changes: Changes; runs: Run[] } | undefined;
+  /** Notes on each change what a round found of it. Returns those that need no further round. */
+  weigh(search: Search, changes: Kept[], observed: Observed[]): Kept[];
+  /** Whether a change stays, on all that is known of it. */
+  holds(search: Search, change: Kept): boolean;
+  /** Runs that try the pruned patch against the line, and how much it lost in them. */
+  hold(search: Search, pruned: Changes): Run[];
+  loss(search: Search, observed: Observed[]): Estimate;
+};
+
 export function gaugeOf({ config }: Search): Gauge {
-  return config.dataset?.validation ? itemsGauge : runsGauge;
+  return config.dataset ? itemsGauge : runsGauge;
 }

@@ -16,11 +16,8 @@ function refuse({ state }: Search, { kind, reason }: Failure): void {
 }
 
 function auditPlan(search: Search): string | null {
-  const gauge = gaugeOf(search);
-  if (!search.config.dataset?.validation && !gauge.noise(search)) return null;
-  if (gauge.auditShare(search) === 0)
-    return 'The budget is too tight for an audit: each keep is priced by the items that it ran.';
-  return `An audit of doubtful keeps may add up to ${AUDIT_SHARE * 100}% to the climb's evaluations; that is reserved from any budget.`;
+  if (!search.config.dataset && !gaugeOf(search).noise(search)) return null;
+  return `An audit of doubtful keeps may add up to ${AUDIT_SHARE * 100}% to the climb's cost; that is reserved from any budget.`;
 }
 
 /** Assumes that a patch moves the items' scores about as much as they differ from each other. */

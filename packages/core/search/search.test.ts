@@ -123,15 +123,30 @@ test('with one proposal at a time, timing changes nothing', () => {
   expect(outcome(5000)).toEqual(outcome(1));
 });
 
-test('the state does not grow with the number of candidates, nor much with the number of items', () => {
-  const size = (candidates: number, items = 0): number => {
-    const dataset = items ? { fit: items, validation: items, test: 10 } : undefined;
-    const simulation = new Simulation(
-      searchConfig({ stop: { candidates }, dataset }),
-      scripted(Array(candidates).fill({ effect: -9 }), { noise: 0.1 }),
-    );
-    return JSON.stringify(simulation.run().state).length;
-  };
-  expect(size(2000)).toBeLessThan(4000);
-  expect(size(60, 100_000)).toBeLessThan(150_000);
+test('the state stays small and level over 10,000 candidates, though luck keeps a fifth of them', () => {
+  const scripts = Array.from({ length: 10_100 }, (_, at) => ({
+    effect: at % 50 === 0 && at < 1000 ? 4 : -(at % 2),
+  }));
+  const simulation = new Simulation(
+    searchConfig({ stop: { evaluations: 50_000 } }),
+    scripted(scripts, { noise: 1 }),
+  );
+  for (const candidates of [100, 1000, 10_000]) {
+    simulation.run(({ judgements }) => judgements.length >= candidates);
+    expect(JSON.stringify(simulation.state).length).toBeLessThan(30_000);
+  }
+  const kept = simulation.judgements.filter(({ verdict }) => verdict === 'keep');
+  expect(kept.length).toBeGreaterThan(1000);
+  const { progress, pricings } = simulation.send({ kind: 'stop', reason: 'user' }).run();
+  expect(kept.filter(({ candidate }) => !pricings.has(candidate))).toEqual([]);
+  expect(progress.patch.filter((change) => scripts[change - 1]?.effect === 4).length).toBeGreaterThanOrEqual(
+    19,
+  );
+});
+
+test('the state does not grow much with the number of items', () => {
+  const dataset = { fit: 100_000, validation: 100_000, test: 10 };
+  const config = searchConfig({ stop: { candidates: 60 }, dataset });
+  const { state } = new Simulation(config, scripted(Array(60).fill({}), { noise: 0.1 })).run();
+  expect(JSON.stringify(state).length).toBeLessThan(170_000);
 });

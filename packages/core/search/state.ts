@@ -2,7 +2,7 @@ import type { Estimate } from '../statistics/estimate';
 import type { Metrics } from '../study/objective';
 import type { StopReason } from '../study/stop';
 import type { Answer } from './items/evidence';
-import type { ItemsRecord } from './items/record';
+import type { Item, ItemsRecord } from './items/record';
 import type { PeopleRecord } from './people/record';
 import type { RunsEvidence, RunsRecord } from './runs/record';
 import type { Changes, Failure, Final, Fold, Note, Phase, SearchConfig, Spent, SplitScores } from './types';
@@ -45,6 +45,13 @@ export type Kept = {
   effect: Estimate;
   /** Above 0 when the climb's evidence falls short of sure, by that many standard errors. */
   doubt: number;
+  /** While it is audited: its effect in the audit's runs, or whether its witnesses did as well without it. */
+  found?: Estimate;
+  idle?: boolean;
+  /** Set once an audit in the middle of the climb has priced it. */
+  priced?: true;
+  /** With a dataset, while it is in doubt: the items on whose word it was kept. */
+  witnesses?: Item[];
   /** The earlier changes without which it does not apply; null until a `relate` step has told. */
   needs: number[] | null;
   /** What the audit found of it, as a phrase. */
@@ -57,6 +64,10 @@ export type Kept = {
   unpriced?: true;
 };
 
+/** The changes that the audit is switching, those that it means to drop, and how often the patch lost without them.
+ * One in the middle of a climb ends when `auditUnits` reaches `until`. */
+export type Audit = { round: Changes; doomed: Changes; losses: number; until: number | null };
+
 export type Purpose = 'survey' | 'target' | 'propose' | 'trial' | 'relate' | 'design' | 'hold' | 'confirm';
 
 /** A step in flight. `size` counts its runs, or their items. */
@@ -68,7 +79,7 @@ export type Tally = { units: number; ms: number; usd: number };
 /** Why candidates were dropped, for the diagnosis. */
 export type Cause = 'worse' | 'unclear' | 'check' | 'limit' | 'crash' | 'unusable' | 'conflict' | 'stopped';
 
-/** Plain JSON. It grows with the number of keeps, and with nothing else. */
+/** Plain JSON. It grows with the number of changes in the patch, and with nothing else. */
 export type SearchState = {
   version: 1;
   phase: Phase;
@@ -94,6 +105,7 @@ export type SearchState = {
     proposing: Tally;
     measuring: Tally;
     quickestProposalMs: number | null;
+    preflightUnits: number;
     climbUnits: number;
     auditUnits: number;
   };
@@ -124,8 +136,7 @@ export type SearchState = {
   /** The best's full measurement against `stop.target`. */
   verified: { epoch: number; score: number | null } | null;
 
-  /** The groups of changes that the audit switches, and the changes that it means to drop. */
-  audit: { groups: Changes[]; doomed: Changes } | null;
+  audit: Audit | null;
   /** Set when the confirmation starts over: after a crash, or on finding noise where none was known. */
   retried: { crash: boolean; noise: boolean };
   /** True when the patch failed its confirmation, so that nothing is exported. */
@@ -163,6 +174,7 @@ export function initialState(): SearchState {
       proposing: { units: 0, ms: 0, usd: 0 },
       measuring: { units: 0, ms: 0, usd: 0 },
       quickestProposalMs: null,
+      preflightUnits: 0,
       climbUnits: 0,
       auditUnits: 0,
     },

@@ -34,7 +34,7 @@ export type SearchConfig = {
   exclusive: boolean;
   /** Set when only prompts are run, which get no `BELAY_SEED`. */
   seedless?: boolean;
-  /** Item counts. A dataset too small to split has only fit items, and runs each `repeats` times. */
+  /** Item counts. A dataset too small to split has only fit items, and runs each at least `repeats` times. */
   dataset?: Record<Split, number> & { repeats?: number };
 };
 

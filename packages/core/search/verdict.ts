@@ -49,6 +49,7 @@ export function keep(search: Search, trial: Trial, decision: Extract<Decision, {
     effect: decision.effect,
     // Dropping a change that replaced others would not bring those back.
     doubt: sameTree(on, search.state.line) ? decision.doubt : 0,
+    ...(decision.witnesses && { witnesses: decision.witnesses }),
     needs: null,
     finding: null,
     out: null,

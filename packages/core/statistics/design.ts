@@ -1,5 +1,5 @@
 /** The sizes of the designs: each is a multiple of four, and one more than a prime. */
-const ORDERS = [4, 8, 12, 20, 24, 32];
+const ORDERS = [4, 8, 12, 20, 24, 32, 44, 48, 60];
 
 /** An on/off experiment: `rows` subsets of so many factors, run `passes` times, every other pass as its mirror image. */
 export type Design = { factors: number; rows: number; passes: number };

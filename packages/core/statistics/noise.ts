@@ -1,4 +1,4 @@
-import { mean, rootMeanSquare } from 'simple-statistics';
+import { mean, median, rootMeanSquare } from 'simple-statistics';
 
 /**
  * The standard deviation of one run, from the gaps between successive runs of the same code.
@@ -6,6 +6,7 @@ import { mean, rootMeanSquare } from 'simple-statistics';
  */
 export function noiseOf(gaps: number[]): number {
   if (gaps.length === 0) return 0;
-  const cap = 3 * mean(gaps.map(Math.abs));
-  return rootMeanSquare(gaps.map((gap) => Math.min(Math.abs(gap), cap))) / Math.SQRT2;
+  const sizes = gaps.map(Math.abs);
+  const cap = Math.min(3 * mean(sizes), 3.5 * median(sizes) || Infinity);
+  return rootMeanSquare(sizes.map((size) => Math.min(size, cap))) / Math.SQRT2;
 }

@@ -51,7 +51,7 @@ test('the same content makes no new version, also when saved differently or sent
   await study(store, 's');
   const frozen = await freezeDataset(store, 's', { name: 'd' });
   expect(frozen.sources.toSorted()).toEqual(files.map(sha256).sort());
-  expect(frozen.counts).toEqual({ fit: 5, validation: 0, test: 0, repeats: 3 });
+  expect(frozen.counts).toEqual({ fit: 5, validation: 0, test: 0 });
 });
 
 test('an edit stores only what changed, and an old study keeps its version', async () => {

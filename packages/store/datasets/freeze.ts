@@ -9,12 +9,10 @@ import type { Store } from '../store';
 import { batches, lockDataset, readItems, readVersion } from './rows';
 import { LIKENESS_LENGTH } from './versions';
 
-const DEFAULT_REPEATS = 3;
-
 export type FrozenDataset = {
   name: string;
   version: number;
-  /** For SearchConfig. Without a split every item is fit, and `repeats` is set. */
+  /** For SearchConfig. Without a split every item is fit, and the study may set `repeats`. */
   counts: Record<Split, number> & { repeats?: number };
   /** The names of the inputs. */
   inputs: string[];
@@ -103,7 +101,7 @@ export function freezeDataset({ db }: Store, studyId: string, spec: DatasetSpec)
       select: { inputs: true, dataset: true },
     });
     const counts = { fit: fit.length, validation: validation.length, test: test.length };
-    const repeats = test.length === 0 ? { repeats: spec.repeats ?? DEFAULT_REPEATS } : {};
+    const repeats = test.length === 0 && spec.repeats ? { repeats: spec.repeats } : {};
     return { name, version, counts: { ...counts, ...repeats }, inputs, sources: dataset.sources, notes };
   });
 }

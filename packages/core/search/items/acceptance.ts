@@ -1,17 +1,23 @@
 import { zOf } from '../../statistics/estimate';
 import { room } from '../budget';
 import type { Search } from '../state';
+import { belief, support } from './belief';
 import {
-  belief,
+  type Compared,
   effectOf,
   improved,
+  mends,
   onValidation,
   type Strata,
   type Stratum,
   unseen,
   worsened,
 } from './evidence';
-import { type Entry, flukeRate, recordOf } from './record';
+import { flukeRate, shaky, steady } from './flukes';
+import { type Entry, recordOf } from './record';
+
+/** Validation with fewer failures than this may hold none of the kind that a real fix mends. */
+const FEW_FAILURES = 8;
 
 /** The acceptance rule for datasets gives more items to run, a keep, or why not: it fixes too little, or breaks too much. */
 export type Gate = Entry[] | 'keep' | 'inert' | 'harmful';
@@ -26,48 +32,64 @@ function telling(search: Search, strata: Strata): Entry[] {
   const record = recordOf(search);
   const rate = (entry: Entry): number => flukeRate(record, entry) + (entry.split === 'fit' ? 0.01 : 0);
   const left = strata.failures.left.concat(strata.fitFailures.left);
-  return left.sort((a, b) => rate(a) - rate(b)).slice(0, Math.max(4, unseen(strata).length / 4));
+  return left.sort((a, b) => rate(a) - rate(b)).slice(0, Math.max(5, unseen(strata).length / 4));
+}
+
+/** The gains among these items that have been seen fewer than so many times. */
+function toRepeat(search: Search, items: Compared[], times: number): Entry[] {
+  if (!shaky(search)) return [];
+  return items.filter((item) => mends(item) && item.answer.runs < times).map(({ entry }) => entry);
 }
 
 /**
- * The log-odds at which a sequential test gives up on a change, and believes it. Both rise as the easy gains are
- * used up, and with the budget that is left: a good idea turned down can then be proposed again.
+ * A sequential test of whether it is a real fix. It asks for more on a large budget, where a good idea that is
+ * turned down can be proposed again, and settles for less once a small dataset has nothing more to tell.
  */
-function bounds(search: Search): [number, number] {
-  const spent = Math.log2(1 + search.state.costs.climbUnits / 500);
-  const left = Math.log2(1 + Math.min(room(search), 8000) / 500);
-  return [Math.min(0, -1.3 + 0.2 * spent + 0.1 * left), Math.min(4.5, 0.2 + 0.33 * spent + 0.9 * left)];
+function generalises(search: Search, strata: Strata): Entry[] | boolean {
+  const { climbUnits } = search.state.costs;
+  const spent = Math.log2(1 + climbUnits / 500);
+  const budget = Math.log2(1 + Math.min(room(search) + 1.5 * climbUnits, 8000) / 500);
+  const [shown, others] = [strata.shown.run, unseen(strata)];
+  // A proposer that was shown nothing had nothing to aim at.
+  const blind = shown.length === 0 ? 2 : 0;
+  const odds = belief(search, strata) - blind;
+  if (others.length > 0 && support(search, strata) < -1.15 + 0.1 * spent) return false;
+  if (odds >= 0.1 + 0.9 * budget) return true;
+  const enough = 0.55 + 0.8 * Math.max(0, Math.log2(others.length / 8));
+  const close = odds < enough && odds > enough - 3;
+  const more = [
+    toRepeat(search, others, 2),
+    telling(search, strata),
+    close && others.length < 2 * FEW_FAILURES ? toRepeat(search, others.concat(shown), 4) : [],
+  ];
+  return more.find((entries) => entries.length > 0) ?? odds >= enough;
 }
 
-/** Whether no item has been seen to improve by chance: then any gain with no loss is real. */
-function steady(search: Search): boolean {
-  const { flukes } = recordOf(search);
-  return flukes.moved < Math.min(3, 0.5 + flukes.tried / 100);
-}
-
-/** On a budget, three small gates: the failures that it was shown, failures that it was not, and passes. */
-export function thriftily(search: Search, strata: Strata): Gate {
-  const { shown, failures, passes } = strata;
-  if (shown.left.length > 0) return shown.left;
-  if (shown.run.length > 0 && improved(shown.run) === 0) return 'inert';
-
-  const odds = belief(search, strata);
-  const [low, high] = bounds(search);
-  if (odds < low && unseen(strata).length > 0) return 'inert';
-  if (odds < high) {
-    const more = telling(search, strata);
-    if (more.length > 0) return more;
-    if (odds < high - 1 && !steady(search)) return 'inert';
+/** Validation must show a gain on some item, unless it has too few failures for that, and no loss on the whole. */
+function validated(strata: Strata): Gate {
+  const { shown, fitFailures, failures, passes } = strata;
+  if (improved(failures.run) === 0) {
+    if (failures.left.length > 0) return next(failures, 4);
+    if (failures.run.length >= FEW_FAILURES || improved(shown.run.concat(fitFailures.run)) === 0)
+      return 'inert';
   }
-  if (improved(failures.run) === 0) return failures.left.length > 0 ? next(failures, 4) : 'inert';
-
   // The smaller the gain, the more passes it takes to notice an equal loss.
   const fixed = (improved(failures.run) * (failures.run.length + failures.left.length)) / failures.run.length;
   const effect = effectOf(strata);
-  if (!effect) return next(passes, Math.min(20, Math.max(8, passes.left.length / fixed)));
-  if (effect.mean > 0) return 'keep';
+  if (!effect) return next(passes, Math.min(14, Math.max(9, passes.left.length / (fixed || 0))));
+  if (effect.mean >= 0) return 'keep';
   const more = zOf(effect) < -1.3 ? [] : [...next(passes, 8), ...next(failures, 4)];
   return more.length > 0 ? more : 'harmful';
+}
+
+/** On a budget, three small gates: the failures that it was shown, failures that it was not, and validation. */
+export function thriftily(search: Search, strata: Strata): Gate {
+  const { shown } = strata;
+  if (shown.left.length > 0) return shown.left;
+  if (shown.run.length > 0 && improved(shown.run) === 0) return 'inert';
+  const real = generalises(search, strata);
+  if (Array.isArray(real)) return real;
+  return real ? validated(strata) : 'inert';
 }
 
 /** With no budget at stake: validation's failures and a few passes first, and the rest only for what improves one. */
@@ -85,5 +107,5 @@ export function thoroughly(search: Search, strata: Strata, simplifies: boolean):
   if (simplifies || z >= 2 || (worsened(run) === 0 && steady(search))) return 'keep';
   // A narrow win on validation must be borne out by fit failures that it was not shown.
   if (fitFailures.left.length > 0) return fitFailures.left;
-  return belief(search, strata) >= 1 ? 'keep' : 'inert';
+  return support(search, strata) >= 1 ? 'keep' : 'inert';
 }

@@ -108,3 +108,59 @@ test('on a small dataset, one clean gain does not make the next look like chance
   const { progress } = study(scripts, { dataset: { fit: 16, validation: 12, test: 12 } }).run();
   expect(progress.patch).toEqual([1, 2, 3, 4]);
 });
+
+const cases = { dataset: { fit: 20, validation: 0, test: 0 } };
+
+test('with no split and no `repeats`, a deterministic task runs each case once for each candidate', () => {
+  const done = study(
+    [{ fixes: digit(5) }, { fixes: digit(6) }, { fixes: digit(7) }, { fixes: digit(8) }, {}],
+    cases,
+  ).run();
+  // The first few gains are repeated, to see whether they hold.
+  expect([1, 4, 5].map((number) => size(runsOf(done, ({ candidate }) => candidate === number)))).toEqual([
+    22, 20, 20,
+  ]);
+  expect(done.progress).toMatchObject({ patch: [1, 2, 3, 4], noise: 0 });
+});
+
+test('with no split, cases that jitter are run again, so that luck is seldom kept', () => {
+  const scripts = [...Array(10).fill({}), { fixes: (_: Split, position: number) => position % 10 > 6 }];
+  const patches = Array.from(
+    { length: 20 },
+    (_, seed) => study(scripts, cases, { seed, noise: 0.1 }).run().progress.patch,
+  );
+  expect(patches.filter((patch) => patch.includes(11)).length).toBeGreaterThanOrEqual(19);
+  expect(patches.flat().filter((change) => change !== 11).length).toBeLessThanOrEqual(0.05 * 200);
+});
+
+test.each([{ candidates: 8 }, { evaluations: 400 }])(
+  'the audit drops a change that a later one made needless (%j)',
+  (stop) => {
+    const wide = { fixes: (_: Split, position: number) => position % 10 === 5 || position % 10 === 6 };
+    const { progress, pricings } = study(
+      [{ fixes: digit(5) }, wide, ...Array(6).fill({ fixes: digit(7), breaks: digit(1) })],
+      { ...cases, stop },
+    ).run();
+    expect(progress).toMatchObject({ patch: [2], final: { score: 0.7 } });
+    expect(pricings.get(1)?.reason).toContain('0 of 2 items that it had improved scored worse without it');
+  },
+);
+
+test.each([{ candidates: 40 }, { evaluations: 1500 }])(
+  'a split dataset gets an audit within its cap (%j)',
+  (stop) => {
+    const scripts = Array.from({ length: 200 }, (_, at) => ({
+      fixes: (_: Split, position: number) => position % 10 >= 5 && (position * 7 + at) % 40 === 0,
+    }));
+    const audits = Array.from({ length: 10 }, (_, seed) => {
+      const done = study(scripts, { stop, seed }, { seed, noise: 0.05 }).run();
+      const [audit, climb] = ['audit', 'climb'].map((name) =>
+        size(runsOf(done, ({ phase }) => phase === name)),
+      );
+      expect(audit).toBeLessThanOrEqual(0.3 * (climb ?? 0));
+      expect(done.progress.evaluations).toBeLessThanOrEqual(stop.evaluations ?? Infinity);
+      return audit;
+    });
+    expect(audits.filter(Boolean).length).toBeGreaterThanOrEqual(5);
+  },
+);

@@ -1,10 +1,10 @@
 import { sumSimple as sum } from 'simple-statistics';
 import { type Estimate, same } from '../../statistics/estimate';
 import type { Search, Trial } from '../state';
-import { ceiling, type Entry, flukeRate, type Item, keyOf, recordOf } from './record';
+import { ceiling, type Entry, type Item, keyOf, recordOf, type Scored, unsplit } from './record';
 
-/** A candidate's score on one item. `rerun` is set once the best has been run on it for this comparison. */
-export type Answer = Item & { score: number; rerun?: true };
+/** A candidate's mean score on one item. It is `flaky` once a gain there has failed to repeat. */
+export type Answer = Item & Scored & { flaky?: true };
 
 /** An item of the record beside a candidate's answer to it. */
 export type Compared = { entry: Entry; answer: Answer; gain: number };
@@ -12,7 +12,7 @@ export type Compared = { entry: Entry; answer: Answer; gain: number };
 /** The items of one kind: those that the candidate has run, and those that it has not. */
 export type Stratum = { run: Compared[]; left: Entry[] };
 
-/** The record's items by what they can tell of a candidate. The last two make up validation. */
+/** The record's items by what they can tell of a candidate. The last two make up the deciding split. */
 export type Strata = Record<'shown' | 'fitFailures' | 'failures' | 'passes', Stratum>;
 
 export function stratify(search: Search, trial: Trial): Strata {
@@ -25,13 +25,18 @@ export function stratify(search: Search, trial: Trial): Strata {
     else run.push({ entry, answer, gain: same(answer.score, entry.score) ? 0 : answer.score - entry.score });
   };
   const top = ceiling(search);
-  const { fit, validation } = recordOf(search);
+  const record = recordOf(search);
+  const [fit, validation] = unsplit(search) ? [[], record.fit] : [record.fit, record.validation];
   for (const entry of validation) file(entry, entry.score < top ? strata.failures : strata.passes);
   for (const entry of fit) {
     if (entry.score < top)
       file(entry, trial.shown.includes(entry.position) ? strata.shown : strata.fitFailures);
   }
   return strata;
+}
+
+export function mends({ gain, answer }: Compared): boolean {
+  return gain > 0 && !answer.flaky;
 }
 
 export function improved(items: Compared[]): number {
@@ -46,33 +51,13 @@ export function onValidation({ failures, passes }: Strata): Compared[] {
   return failures.run.concat(passes.run);
 }
 
+export function compared(strata: Strata): Compared[] {
+  return strata.shown.run.concat(strata.fitFailures.run, onValidation(strata));
+}
+
 /** The failures that it has run and was not shown: fixing these cannot be memorising. */
 export function unseen({ failures, fitFailures }: Strata): Compared[] {
   return failures.run.concat(fitFailures.run);
-}
-
-/** The log-odds that a change repairs one of these shares of the failures, against their moving by chance alone. */
-function support(search: Search, failures: Compared[], shares: number[]): number {
-  const record = recordOf(search);
-  const rates = failures.filter(({ gain }) => gain > 0).map(({ entry }) => flukeRate(record, entry));
-  const logs = shares.map(
-    (share) =>
-      (failures.length - rates.length) * Math.log(1 - share) +
-      sum(rates.map((rate) => Math.log(1 - share + share / rate))),
-  );
-  const top = Math.max(...logs);
-  return top + Math.log(sum(logs.map((log) => Math.exp(log - top))) / shares.length);
-}
-
-/**
- * The log-odds that a change helps on items that it has not seen. What it was shown counts for little either way,
- * since a change that fixes most of those may have copied them.
- */
-export function belief(search: Search, strata: Strata): number {
-  const { run } = strata.shown;
-  const copiedOrInert = Math.log(0.3 + 0.7 * Math.exp(support(search, run, [0.5, 0.9])));
-  const seen = support(search, run, [0.17, 0.3, 0.7]) - copiedOrInert;
-  return support(search, unseen(strata), [0.1, 0.2]) + Math.max(-1.5, Math.min(1.5, seen));
 }
 
 /**

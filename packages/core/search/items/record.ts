@@ -1,6 +1,5 @@
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { mean } from 'simple-statistics';
-import { same } from '../../statistics/estimate';
 import { generator } from '../random';
 import { type Search, upward } from '../state';
 import type { Observed } from '../steps';
@@ -9,15 +8,22 @@ import type { Changes, Run, Split } from '../types';
 export type OpenSplit = Exclude<Split, 'test'>;
 export type Item = { split: OpenSplit; position: number };
 
+/** A mean over so many runs. */
+export type Scored = { score: number; runs: number };
+
 /** What is known of one item. Scores are turned so that higher is better. */
 export type Entry = Item & {
   /** The best's score on it, as of `epoch`; an older one may be out of date. */
   score: number;
   epoch: number;
+  /** How many runs that score is the mean of. */
+  runs: number;
   /** How many changes that seemed to do nothing have run on it lately, and how many of them improved it. */
   tried: number;
   moved: number;
+  /** How often proposers have been shown it, and how stubbornly it has kept failing for them. */
   shown: number;
+  resisted: number;
   /** Set once the best's score on it has changed: such items tell the kept changes apart. */
   swung?: true;
 };
@@ -25,8 +31,8 @@ export type Entry = Item & {
 export type ItemsRecord = Record<OpenSplit, Entry[]> & {
   /** The lowest and highest score that any item has had. */
   range: [number, number] | null;
-  /** Reruns of an item on the same code, and the sum of their squared gaps. */
-  jitter: { reruns: number; squares: number };
+  /** Reruns of an item on the same code, and the sum of their squared gaps; reruns of a gain, and how many lost it. */
+  jitter: { reruns: number; squares: number; rechecks: number; undone: number };
   /** `tried` and `moved` over all items: how often an item improves by chance. */
   flukes: { tried: number; moved: number };
 };
@@ -39,7 +45,7 @@ export function recordOf({ state }: Search): ItemsRecord {
     fit: [],
     validation: [],
     range: null,
-    jitter: { reruns: 0, squares: 0 },
+    jitter: { reruns: 0, squares: 0, rechecks: 0, undone: 0 },
     flukes: { tried: 0, moved: 0 },
   };
   return state.items;
@@ -47,6 +53,15 @@ export function recordOf({ state }: Search): ItemsRecord {
 
 export function sizeOfSplit({ config }: Search, split: Split): number {
   return config.dataset?.[split] ?? 0;
+}
+
+/** Whether there is no validation split, so that the cases that a proposer sees also decide. */
+export function unsplit(search: Search): boolean {
+  return sizeOfSplit(search, 'validation') === 0;
+}
+
+export function deciding(search: Search): OpenSplit {
+  return unsplit(search) ? 'fit' : 'validation';
 }
 
 export function poolSize(search: Search, split: OpenSplit): number {
@@ -84,9 +99,9 @@ export function failing(search: Search, split: OpenSplit): Entry[] {
   return recordOf(search)[split].filter((entry) => entry.score < top);
 }
 
-/** The best's mean on validation, as far as it is known. */
+/** The best's mean on the deciding split, as far as it is known. */
 export function level(search: Search): number {
-  const scores = recordOf(search).validation.map((entry) => entry.score);
+  const scores = recordOf(search)[deciding(search)].map((entry) => entry.score);
   return scores.length === 0 ? 0 : mean(scores);
 }
 
@@ -107,36 +122,11 @@ export function answersOf(search: Search, { items, scores }: Observed): (Item & 
     .map((position, at) => ({ split, position, score: upward(search, scores[at] ?? 0) }));
 }
 
-export function recordBest(search: Search, run: Observed): void {
-  const record = recordOf(search);
-  const { epoch } = search.state;
-  for (const answer of answersOf(search, run)) {
-    const { split, position, score } = answer;
-    const entry = record[split].find((other) => other.position === position);
-    record.range = [Math.min(score, record.range?.[0] ?? score), Math.max(score, record.range?.[1] ?? score)];
-    if (!entry) {
-      record[split].push({ split, position, score, epoch, tried: 0, moved: 0, shown: 0 });
-      continue;
-    }
-    if (entry.epoch !== epoch) {
-      entry.tried += 0.6;
-    } else if (!run.reuse) {
-      record.jitter.reruns++;
-      if (!same(score, entry.score)) record.jitter.squares += (score - entry.score) ** 2;
-    }
-    update(entry, score, epoch);
-  }
+export function itemName(search: Search): string {
+  return unsplit(search) ? 'case' : 'validation item';
 }
 
-/** An item whose score has just changed is taken to be near the edge, and so likely to move again. */
-export function update(entry: Entry, score: number, epoch: number): void {
-  if (!same(score, entry.score)) Object.assign(entry, { tried: 1, moved: 0.5, swung: true });
-  entry.score = score;
-  entry.epoch = epoch;
-}
-
-/** The chance that a change with no real effect improves this item. It is never nil, however still the item has been. */
-export function flukeRate({ flukes }: ItemsRecord, { tried, moved }: Entry): number {
-  const overall = (flukes.moved + 1) / (flukes.tried + 12);
-  return Math.min(0.9, overall / 5 + (moved + 2.6 * overall) / (tried + 2.6));
+/** The runs of each case that the study asks for. */
+export function repeatsOf({ config }: Search): number {
+  return config.dataset?.repeats ?? 1;
 }

@@ -2,7 +2,7 @@ import { sum } from 'simple-statistics';
 import type { Gains } from '../../flags/carry';
 import { type Estimate, zOf } from '../../statistics/estimate';
 import { stratify } from '../items/evidence';
-import { recordOf } from '../items/record';
+import { recordOf, unsplit } from '../items/record';
 import { price } from '../line';
 import { type Kept, note, type Search, type Trial, treeOf } from '../state';
 import { issue } from '../steps';
@@ -11,7 +11,7 @@ import { peopleOf } from './record';
 
 /** The gain over all fit items, from the failures that the trial ran; the passes are taken to hold. */
 function gainsOf(search: Search, trial: Trial, validation: Estimate): Gains | undefined {
-  if (!trial.items) return undefined;
+  if (!trial.items || unsplit(search)) return undefined;
   const { shown, fitFailures } = stratify(search, trial);
   const total = recordOf(search).fit.length;
   const shares = [shown, fitFailures].flatMap(({ run, left }) =>

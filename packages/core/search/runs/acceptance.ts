@@ -1,57 +1,70 @@
-import { type Estimate, pooled, zOf } from '../../statistics/estimate';
+// The acceptance rule for whole runs.
+import { type Estimate, zOf } from '../../statistics/estimate';
+import { proposalPrice } from '../budget';
+import { congested } from '../overlap';
+import type { Search } from '../state';
+import { outlookOf, recordOf } from './record';
 
-/** The acceptance rule for whole runs. Its figures are in standard errors of a candidate's lead over the best. */
-export type Bar = {
-  /** The lead that keeps a candidate after one run; it eases with further runs. */
-  keep: number;
-  /** Below this lead it is discarded after one run; it tightens with further runs. */
-  drop: number;
-  /** The fewest runs for a keep, the most for any candidate, and the lead that it needs by then. */
-  fewest: number;
-  most: number;
-  final: number;
-  /** Repeats that the noise must rest on before a modest lead is believed. */
-  repeats: number;
-};
+export type Hearing = { effect: Estimate; runs: number; simplifies: boolean; last: boolean };
+type Ruling = 'keep' | 'discard' | 'measure';
 
-/** New candidates pay best: one run each, and the audit weeds out the luck. */
-const HASTY: Bar = { keep: 0.4, drop: 0.6, fewest: 1, most: 1, final: 0.5, repeats: 3 };
-/** Gains are rare or proposals dear: a candidate is not given up, nor kept, on one run. */
-const PATIENT: Bar = { keep: 2, drop: -1, fewest: 1, most: 4.5, final: 0, repeats: 3 };
-/** No budget is at stake, and a short climb earns only a small audit: each keep must stand by itself. */
-export const THOROUGH: Bar = { keep: 4, drop: -0.3, fewest: 2, most: 8, final: 2.3, repeats: 6 };
-
-/** A lead that no misjudged noise explains, and one that needs no audit. */
+/** A lead, in standard errors, that no misjudged noise explains. */
 const OBVIOUS = 10;
+/** A lead that needs no audit. */
 const SURE = 3.3;
+/** The yield at which repeats and new candidates pay alike. */
+const BREAK_EVEN = 0.035;
+const MOST_RUNS = 8;
 
-/** The bar between haste (0) and patience (1). */
-export function barFor(patience: number): Bar {
-  const mix = (key: keyof Bar): number => HASTY[key] + patience * (PATIENT[key] - HASTY[key]);
-  return { ...HASTY, keep: mix('keep'), drop: mix('drop'), most: mix('most'), final: mix('final') };
+/** What a run's worth of budget gains when spent on new candidates, in units of noise. It is 0 with no budget at stake. */
+function yieldOf(search: Search): number {
+  const { noise, gained } = recordOf(search);
+  // Until the study has a record of its own, assume ten candidates that gained 0.2 each.
+  const perCandidate = (gained / (noise || 1) + 2) / (search.state.proposed + 10);
+  return perCandidate / (1.5 + (congested(search) ? 0 : proposalPrice(search)));
 }
 
-export type Hearing = { effect: Estimate; runs: number; repeats: number; simplifies: boolean; last: boolean };
+/** From 0 to 1: how much a repeat is worth, against a new candidate. */
+export function patience(search: Search): number {
+  return 1 / (1 + (yieldOf(search) / BREAK_EVEN) ** 2);
+}
 
-export function accept(
-  bar: Bar,
-  { effect, runs, repeats, simplifies, last }: Hearing,
-): 'keep' | 'discard' | 'measure' {
+/**
+ * On a budget, a candidate is kept if its likely gain pays for its place in the audit.
+ * Close calls are run again only while runs are cheap, and the more runs one has had, the less is left to the audit.
+ */
+function thriftily(search: Search, { effect, runs, last }: Hearing): Ruling {
+  const { chance, upside } = outlookOf(search, effect);
+  const price = 0.01 + yieldOf(search);
+  if (upside < 0.9 * price) return 'discard';
+  const closing = last || runs * yieldOf(search) >= 0.025 || runs >= MOST_RUNS;
+  if (!closing && chance < 0.7) return 'measure';
+  if (zOf(effect) <= -0.3 + 0.4 * Math.max(0, runs - 3) || upside < 1.3 * price) return 'discard';
+  // A modest lead is believed only once the noise rests on enough repeats: three at first, more as the study goes on.
+  const known = recordOf(search).gaps.length >= 3 + 0.03 * Math.min(1200, search.state.proposed);
+  return last || known || zOf(effect) >= 4 ? 'keep' : 'measure';
+}
+
+/** With none at stake, each keep must stand by itself: it needs 3.5 standard errors in 2 runs, or 2.3 in 8. */
+function thoroughly(search: Search, { effect, runs, simplifies, last }: Hearing): Ruling {
+  const z = zOf(effect);
+  const closing = last || runs >= MOST_RUNS;
+  if (z >= 4 - 0.7 * Math.log(runs) || (closing && z >= (simplifies ? -0.5 : 2.3)))
+    return last || (runs >= 2 && (recordOf(search).gaps.length >= 6 || z >= OBVIOUS)) ? 'keep' : 'measure';
+  return closing || z < (simplifies ? -2 : 0.2 * runs - 0.5) ? 'discard' : 'measure';
+}
+
+export function accept(search: Search, hearing: Hearing): Ruling {
+  const { effect, simplifies } = hearing;
   const z = zOf(effect);
   if (effect.variance === 0) return z > 0 || (z === 0 && simplifies) ? 'keep' : 'discard';
-  const final = simplifies ? -0.5 : bar.final;
-  const closing = last || runs >= bar.most;
-  if (z >= bar.keep - 0.7 * Math.log(runs) || (closing && z >= final)) {
-    return last || (runs >= bar.fewest && (repeats >= bar.repeats || z >= OBVIOUS)) ? 'keep' : 'measure';
-  }
-  return closing || z < (simplifies ? -2 : bar.drop + 0.2 * (runs - 1)) ? 'discard' : 'measure';
+  if (yieldOf(search) === 0) return thoroughly(search, hearing);
+  return simplifies && z >= -0.5 ? 'keep' : thriftily(search, hearing);
 }
 
-export function doubtOf(effect: Estimate): number {
-  return effect.variance === 0 ? 0 : Math.max(0, SURE - zOf(effect));
-}
-
-/** Whether a doubtful change stays. A clear finding of the audit stands even if drift misled the climb. */
-export function holds(claimed: Estimate, found: Estimate | null): boolean {
-  return found ? zOf(found) >= 3 || zOf(pooled(claimed, found)) >= 2 : zOf(claimed) >= 1;
+/** Above 0 for a keep that needs an audit; the most for one that is as likely as not to be a gain. */
+export function doubtOf(search: Search, effect: Estimate): number {
+  if (effect.variance === 0 || zOf(effect) >= SURE) return 0;
+  const { chance } = outlookOf(search, effect);
+  return Math.max(0.01, 4 * chance * (1 - chance));
 }

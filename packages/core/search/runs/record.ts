@@ -1,7 +1,7 @@
-import { mean } from 'simple-statistics';
 import { type Estimate, meanOf, pooled, same } from '../../statistics/estimate';
 import { noiseOf } from '../../statistics/noise';
 import type { Search } from '../state';
+import { expected, initialPrior, learn, type Prior } from './prior';
 
 /** What is known of the best tree. Scores are turned so that higher is better; variances are in units of one run's. */
 export type RunsRecord = {
@@ -16,18 +16,19 @@ export type RunsRecord = {
   last: number;
   /** The levels either side of the newest keep. Later runs sharpen `after`, less as they grow distant. */
   step: { before: Estimate; after: Estimate; age: number } | null;
-  /** A cautious sum of the keeps' gains. */
+  /** The baseline's first run, and how far from it a later one on the same seed fell. */
+  first?: { seed: number; score: number; gap?: number };
+  /** The sum of what each candidate was expected to gain, and what their effects have been like. */
   gained: number;
-  /** With a dataset, the positions of the cases that it fails. */
-  failures: number[];
+  prior: Prior;
 };
 
 /** A candidate's own scores, and the level of the best that they are compared with. */
-export type RunsEvidence = { scores: number[]; against: Estimate; failures: number[] };
+export type RunsEvidence = { scores: number[]; against: Estimate };
 
 const REMEMBERED_GAPS = 48;
 /** How far conditions are taken to drift with each run. */
-const DRIFT = 0.05;
+const DRIFT = 0.03;
 /** Past this variance the best is run again; a run that contradicts it sets the second. */
 export const STALE = 1.25;
 const CONTRADICTED = 4;
@@ -44,7 +45,7 @@ export function recordOf({ state }: Search): RunsRecord {
     last: 0,
     step: null,
     gained: 0,
-    failures: [],
+    prior: initialPrior(),
   };
   return state.runs;
 }
@@ -60,10 +61,14 @@ export function recordDrift(record: RunsRecord): void {
   if (record.step) record.step.age++;
 }
 
+function sharpen({ step }: RunsRecord, seen: Estimate): void {
+  if (step)
+    step.after = pooled(step.after, { ...seen, variance: seen.variance * (1 + 1.5 * DRIFT * step.age) });
+}
+
 function observe(record: RunsRecord, seen: Estimate): void {
-  const { step } = record;
   record.level = pooled(record.level, seen);
-  if (step) step.after = pooled(step.after, { ...seen, variance: seen.variance * (1 + DRIFT * step.age) });
+  sharpen(record, seen);
 }
 
 /** A run far from the level is an outlier, unless the next is too: then conditions have changed. */
@@ -79,25 +84,40 @@ export function recordBest(record: RunsRecord, score: number): void {
   record.last = score;
 }
 
-/** Many changes do nothing, so a discard near the level is a free run of the best, weighted by how likely that is. */
-export function recordDiscard(record: RunsRecord, scores: number[]): void {
-  const { level, noise } = record;
-  if (noise === 0 || scores.length === 0) return;
-  const variance = level.variance + 1 / scores.length;
-  const inert = Math.exp(-(((mean(scores) - level.mean) / noise) ** 2) / 2 / variance) / Math.sqrt(variance);
-  const weight = inert / (inert + 0.2);
-  if (weight > 0.01) observe(record, { mean: mean(scores), variance: variance / weight - level.variance });
+/**
+ * Takes in a candidate's runs. Many changes do little, so they are also free runs of the best, as far as their
+ * effect can be foreseen. Returns the level that the candidate itself is likely to have.
+ */
+export function recordCandidate(record: RunsRecord, scores: number[]): Estimate {
+  const { level, noise, prior } = record;
+  const own = { mean: meanOf(scores).mean, variance: 1 / scores.length };
+  if (noise === 0) return own;
+  const seen = { mean: (own.mean - level.mean) / noise, variance: level.variance + own.variance };
+  const effect = expected(prior, seen);
+  record.prior = learn(prior, seen);
+  record.gained += noise * effect.upside;
+  const share = level.variance / seen.variance;
+  const shift = share * noise * (seen.mean - effect.mean);
+  const rest = level.variance * (1 - share);
+  const after = { mean: level.mean + shift, variance: rest + share ** 2 * effect.variance };
+  const weight = 1 - after.variance / level.variance;
+  if (weight > 0.02)
+    sharpen(record, { mean: level.mean + shift / weight, variance: after.variance / weight });
+  record.level = after;
+  return { mean: after.mean + noise * effect.mean, variance: rest + (1 - share) ** 2 * effect.variance };
 }
 
-export function recordKeep(record: RunsRecord, { scores, failures }: RunsEvidence): void {
-  const { level, noise, magnitude } = record;
+export function recordKeep(record: RunsRecord, { scores, against }: RunsEvidence, level: Estimate): void {
+  const { noise, magnitude } = record;
   const after = { mean: meanOf(scores).mean, variance: 1 / scores.length };
-  const error = noise * Math.sqrt(after.variance);
-  record.gained += Math.max(0, after.mean - level.mean - error);
-  record.step = { before: level, after, age: 0 };
-  // It was kept for scoring high, so its level is likely a little lower.
-  record.level = { ...after, mean: after.mean - error / 4 };
-  Object.assign(record, { runs: scores.length, last: scores.at(-1), epoch: record.epoch + 1, failures });
+  record.step = { before: against, after, age: 0 };
+  Object.assign(record, { level, runs: scores.length, last: scores.at(-1), epoch: record.epoch + 1 });
   // The noise of a time or a loss shrinks with it, so it is measured again once the score has halved.
   if (noise > 0 && magnitude > 20 * noise && Math.abs(after.mean) < magnitude / 2) record.gaps = [];
+}
+
+/** What to expect of a change with this measured effect, in units of noise. */
+export function outlookOf(search: Search, { mean, variance }: Estimate): ReturnType<typeof expected> {
+  const { noise, prior } = recordOf(search);
+  return expected(prior, { mean: mean / noise, variance: variance / noise ** 2 });
 }
