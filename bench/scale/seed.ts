@@ -100,6 +100,7 @@ export async function seed(cluster: Cluster, size: Size): Promise<Seeded> {
   const awaited = await nextCandidate({ cluster, id });
   const seeded = { cluster, size, id, spec, kept: (await stateOf(cluster, id)).patch };
   await pad(seeded, awaited);
+  await propose(seeded, 'nothing');
   return seeded;
 }
 

@@ -3,7 +3,7 @@ import { median } from 'simple-statistics';
 import { findProgram } from '../../apps/cli/services/programs';
 import { type Cluster, TOKEN } from '../cluster';
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 30_000;
 
 /** The milliseconds that each of some runs takes, one after another. */
 export async function timings(runs: number, work: (run: number) => Promise<unknown>): Promise<number[]> {
