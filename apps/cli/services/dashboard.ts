@@ -41,6 +41,8 @@ function spawnDashboard({ host, port }: Address, databaseUrl: string): ChildProc
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     detached: true,
     env: {
+      // Else glibc keeps what a large response took, for each thread apart.
+      MALLOC_MMAP_THRESHOLD_: '131072',
       ...process.env,
       HOSTNAME: host,
       PORT: String(port),

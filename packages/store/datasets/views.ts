@@ -66,13 +66,17 @@ export async function downloadDataset(
   version?: number,
 ): Promise<ReadableStream<Uint8Array>> {
   const pending = batches((await readVersion(db, name, version)).itemIds);
-  return new ReadableStream({
-    async pull(stream) {
-      const { done, value } = pending.next();
-      if (done) return stream.close();
-      stream.enqueue(Buffer.from(await itemLines(db, value)));
+  return new ReadableStream(
+    {
+      async pull(stream) {
+        const { done, value } = pending.next();
+        if (done) return stream.close();
+        stream.enqueue(Buffer.from(await itemLines(db, value)));
+      },
     },
-  });
+    // The next batch is read while this one is sent.
+    { highWaterMark: 2 },
+  );
 }
 
 export async function previewSplits(db: Database, spec: DatasetSpec): Promise<SplitPreview> {

@@ -4,7 +4,8 @@ import type { Grade, ItemResult } from '#core/views/items';
 import type { Database } from '../database';
 import { batches } from '../datasets/rows';
 import { Prisma } from '../generated/client';
-import { storable } from '../sql';
+import { jsonRows } from '../json-rows';
+import { identifiers, storable } from '../sql';
 import type { Claim } from '../studies/steps';
 
 export type PlacedResult = ItemResult & { split: Split; position: number };
@@ -48,9 +49,14 @@ export async function measuredHash(db: Database, studyId: string, tree: Changes)
   return row?.treeHash ?? null;
 }
 
-/** A query for a tree's latest result on each item of a split. */
-export function latest(studyId: string, treeHash: string | null, split: Split): Prisma.Sql {
-  return Prisma.sql`SELECT DISTINCT ON (position) id, position, score, passed FROM "ItemResult"
+/** A query for a tree's latest result on each item of a split: its id, its position and these columns. */
+export function latest(
+  studyId: string,
+  treeHash: string | null,
+  split: Split,
+  columns: (keyof ItemResult)[],
+): Prisma.Sql {
+  return Prisma.sql`SELECT DISTINCT ON (position) id, position, ${identifiers(columns)} FROM "ItemResult"
     WHERE "studyId" = ${studyId} AND "treeHash" = ${treeHash} AND split = ${split} ORDER BY position, id DESC`;
 }
 
@@ -74,9 +80,7 @@ export function fitGrades(
   studyId: string,
   treeHash: string | null,
 ): Promise<{ id: number; position: number; grades: Grade[] }[]> {
-  return db.$queryRaw`SELECT id, last.position, grades
-    FROM (${latest(studyId, treeHash, 'fit')} LIMIT ${MOST_ANALYSED}) last JOIN "ItemResult" USING (id)
-    WHERE "studyId" = ${studyId} ORDER BY last.position`;
+  return jsonRows(db, Prisma.sql`${latest(studyId, treeHash, 'fit', ['grades'])} LIMIT ${MOST_ANALYSED}`);
 }
 
 /** A tree's mean metrics on a split; null until it has run on `items` of it, since a sample may be all failures. */
@@ -90,7 +94,7 @@ export async function meanMetrics(
   const [{ metrics }] = await db.$queryRaw<[{ metrics: Metrics | null }]>`
     SELECT json_object_agg(key, mean) AS metrics FROM (
       SELECT key, avg(value::float) AS mean
-      FROM (${latest(studyId, treeHash, split)}) last JOIN "ItemResult" USING (id), jsonb_each_text(metrics)
-      WHERE "studyId" = ${studyId} GROUP BY key HAVING count(*) >= ${items}) means`;
+      FROM (${latest(studyId, treeHash, split, ['metrics'])}) last, jsonb_each_text(metrics)
+      GROUP BY key HAVING count(*) >= ${items}) means`;
   return metrics;
 }

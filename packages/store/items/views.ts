@@ -62,13 +62,20 @@ async function compare(
   );
   const upward = spec.objective.goal === 'maximize' ? 1 : -1;
   type Row = { id: number; parentId: number | null; change: ItemComparison['items'][number]['change'] };
+  const scores = (treeHash: string | null): Prisma.Sql =>
+    latest(studyId, treeHash, split, ['score', 'passed']);
+  // Postgres expects one row of a tree that it has no statistics on, and would join two of them in quadratic time.
   const [{ page, ...counts }] = await db.$queryRaw<[ItemComparison['counts'] & { page: Row[] | null }]>`
-    WITH pairs AS (
-      SELECT own.id, parent.id AS "parentId", position, own.passed, CASE
-        WHEN (own.score - parent.score) * ${upward} > 1e-9 THEN 'fixed'
-        WHEN (own.score - parent.score) * ${upward} < -1e-9 THEN 'broken'
-        WHEN parent.id IS NOT NULL THEN 'same' END AS change
-      FROM (${latest(studyId, own, split)}) own LEFT JOIN (${latest(studyId, parent, split)}) parent USING (position))
+    WITH sides AS (SELECT true AS own, * FROM (${scores(own)}) own UNION ALL SELECT false, * FROM (${scores(parent)}) parent),
+    rises AS (
+      SELECT position, max(id) FILTER (WHERE own) AS id, max(id) FILTER (WHERE NOT own) AS "parentId",
+        bool_or(own AND passed) AS passed,
+        (max(score) FILTER (WHERE own) - max(score) FILTER (WHERE NOT own)) * ${upward} AS rise
+      FROM sides GROUP BY position HAVING bool_or(own)),
+    pairs AS (
+      SELECT id, "parentId", position, passed,
+        CASE WHEN rise > 1e-9 THEN 'fixed' WHEN rise < -1e-9 THEN 'broken' WHEN rise IS NOT NULL THEN 'same' END AS change
+      FROM rises)
     SELECT count(*)::int AS "all", count(*) FILTER (WHERE NOT passed)::int AS failed,
       count(*) FILTER (WHERE change = 'fixed')::int AS fixed, count(*) FILTER (WHERE change = 'broken')::int AS broken,
       (SELECT json_agg(rows) FROM (

@@ -53,7 +53,7 @@ async function sampleFor(
   const climbers = (await Promise.all(studies.map(({ id }) => ancestry(db, id)))).flat().map(({ id }) => id);
   const unseen = await db.$queryRaw<{ id: number }[]>`
     SELECT id FROM unnest(${own.test}::int[]) WITH ORDINALITY AS wanted(id, place) JOIN "DatasetItem" item USING (id)
-    WHERE NOT EXISTS (SELECT FROM "DatasetItem" seen WHERE seen.likeness = item.likeness AND seen.id IN (
+    WHERE likeness NOT IN (SELECT likeness FROM "DatasetItem" seen WHERE seen.id IN (
       SELECT unnest(fit || validation) FROM "StudyDataset" WHERE "studyId" = ANY(${climbers}) AND "studyId" <> ${studies[0]?.id}))
     ORDER BY place`;
   if (unseen.length === 0)

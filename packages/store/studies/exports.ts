@@ -5,10 +5,8 @@ import { studyToYaml } from '#core/study/file';
 import { scoreName } from '#core/study/objective';
 import type { ExportFormat } from '#core/views/study';
 import { ask } from '../errands';
-import { type Candidate, Prisma } from '../generated/client';
-import { jsonRows } from '../json-rows';
 import type { Store } from '../store';
-import { candidateTree } from './candidate-rows';
+import { allRows, candidateTree } from './candidate-rows';
 import { readStudy, refuseImported, type StudyRow } from './rows';
 import { studyResult } from './views';
 
@@ -33,18 +31,14 @@ export async function compareCandidates(
   return patchBetween(store, studyId, await treeOf(from), await treeOf(to));
 }
 
-async function resultsTsv(store: Store, { id, spec, base }: StudyRow): Promise<string> {
-  const candidates = await jsonRows<
-    Pick<Candidate, 'number' | 'treeHash' | 'score' | 'verdict' | 'hypothesis'>
-  >(
-    store.db,
-    Prisma.sql`SELECT number, "treeHash", score, verdict, hypothesis FROM "Candidate"
-      WHERE "studyId" = ${id} AND (number = 0 OR verdict IS NOT NULL) ORDER BY number`,
-  );
+async function resultsTsv({ db }: Store, study: StudyRow): Promise<string> {
+  const candidates = (await allRows(db, study)).filter(({ number, verdict }) => number === 0 || verdict);
+  const [{ hashes }] = await db.$queryRaw<[{ hashes: Record<number, string | null> }]>`
+    SELECT json_object_agg(number, left("treeHash", 7)) AS hashes FROM "Candidate" WHERE "studyId" = ${study.id}`;
   return writeResultsTsv(
-    scoreName(spec.objective),
-    candidates.map(({ number, treeHash, score, verdict, hypothesis }) => ({
-      commit: (number === 0 ? base?.commit : treeHash)?.slice(0, 7) ?? 'none',
+    scoreName(study.spec.objective),
+    candidates.map(({ number, score, verdict, hypothesis }) => ({
+      commit: (number === 0 ? study.base?.commit?.slice(0, 7) : hashes[number]) ?? 'none',
       score,
       status: verdict ?? 'keep',
       description: number === 0 ? 'baseline' : hypothesis,
