@@ -54,6 +54,24 @@ test('an idea reaches one brief, a candidate knows its program, and a later stud
   expect(brief).not.toContain('edit 3');
 });
 
+test('a study that paused on a mistyped model goes on with another, and no other proposer is replaced', async () => {
+  const { api, settled } = shared.belay;
+  shared.serve({
+    typo: () => ({ status: 404, body: { error: { code: 'model_not_found', message: 'No such model' } } }),
+    right: () => 'Hypothesis: less\n\nFILE: src/a\n<<<<<<< SEARCH\n10\n=======\n7\n>>>>>>> REPLACE',
+  });
+  const { spec } = sumStudy([], { proposer: { kind: 'model', model: 'typo' }, stop: { candidates: 1 } });
+  const { id } = await api('POST', '/studies', spec);
+  expect(await settled(id)).toMatchObject({ status: 'paused' });
+  const mended = { proposer: { kind: 'model', model: 'right' } };
+  await api('PATCH', `/studies/${id}`, mended);
+  await api('POST', `/studies/${id}/resume`);
+  expect(await settled(id)).toMatchObject({ status: 'finished', final: { score: 27 } });
+
+  const other = await api('POST', '/studies?hold=true', { ...spec, proposer: { kind: 'external' } });
+  await expect(api('PATCH', `/studies/${other.id}`, mended)).rejects.toThrow('No model proposes');
+});
+
 test("a fork's patch applies to its own commit with the carried changes, and the curves join", async () => {
   const { api, settled, cli } = shared.belay;
   const edits = ['echo 7 > src/a', 'echo 4 > src/b', 'echo 0 > bench.sh'];

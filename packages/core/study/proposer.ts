@@ -4,6 +4,11 @@ import { ParameterSpec } from './parameter';
 import { PresetSpec, refuseSubscription } from './preset';
 import { CommandSpec } from './sandbox';
 
+export const ModelProposer = ModelSpec.extend({
+  kind: z.literal('model'),
+  context: z.int().min(1000).optional().describe('The most tokens that one request may hold'),
+});
+
 export const ProposerSpec = z.discriminatedUnion('kind', [
   CommandSpec.partial({ run: true })
     .extend({ kind: z.literal('command'), ...PresetSpec.partial().shape })
@@ -12,10 +17,7 @@ export const ProposerSpec = z.discriminatedUnion('kind', [
     })
     .refine(({ preset, model }) => preset || !model, { path: ['model'], error: 'works only with a preset' })
     .superRefine(refuseSubscription),
-  ModelSpec.extend({
-    kind: z.literal('model'),
-    context: z.int().min(1000).optional().describe('The most tokens that one request may hold'),
-  }),
+  ModelProposer,
   z.strictObject({ kind: z.literal('parameters'), parameters: z.array(ParameterSpec).min(1).max(100) }),
   z.strictObject({ kind: z.literal('external') }),
 ]);

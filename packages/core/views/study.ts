@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Goal } from '../study/objective';
+import { ModelProposer } from '../study/proposer';
 import { StopReason, StopSpec } from '../study/stop';
 import { StudySpec } from '../study/study';
 import { CandidateRow, Interval } from './candidate';
@@ -117,6 +118,7 @@ export const Steering = StudySpec.pick({
   stop: true,
   review: true,
 }).extend({
+  proposer: ModelProposer.optional().describe('Another model, for a study that a model proposes for'),
   parallel: StudySpec.shape.parallel.nullable().describe('Proposals in flight at once; null lets Belay pick'),
 });
 export type Steering = z.infer<typeof Steering>;

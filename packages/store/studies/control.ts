@@ -121,6 +121,8 @@ export function steerStudy(store: Store, id: string, steering: Steering, by: str
   return transition(store, id, async (turn) => {
     const { study, set } = turn;
     refuseImported(study, 'program or budget');
+    if (steering.proposer && study.spec.proposer.kind !== 'model')
+      throw new Refusal('No model proposes for this study. Duplicate it to choose another kind of proposer.');
     if (steering.program) await versionProgram(turn, steering.program.text, by);
     const { parallel = study.spec.parallel } = steering;
     set({

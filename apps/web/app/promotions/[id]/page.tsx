@@ -55,7 +55,7 @@ function Screen({ promotion }: { promotion: PromotionView }): ReactNode {
       {decision && (
         <Notice tone={decision.winner ? 'good' : 'neutral'}>
           <p>
-            {decision.by} {decision.winner ? `promoted finalist ${decision.winner}` : 'kept the baseline'}{' '}
+            {decision.by} {decision.winner ? `promoted finalist ${decision.winner}` : 'kept the baseline'},{' '}
             <Ago time={decision.at} />. {decision.comment}
           </p>
         </Notice>

@@ -60,7 +60,16 @@ export function Overview({ study }: { study: StudyUpdate }): ReactNode {
     >
       <Obstacles
         study={study}
-        action={refused && manages && <LinkButton href={`/studies/new?from=${id}`}>Edit a copy</LinkButton>}
+        action={
+          manages && (
+            <div className="flex gap-2">
+              {!refused && spec?.proposer.kind === 'model' && (
+                <LinkButton href="?tab=steering#tabs">Change the proposer</LinkButton>
+              )}
+              <LinkButton href={`/studies/new?from=${id}`}>Edit a copy</LinkButton>
+            </div>
+          )
+        }
       />
       <Awaited study={study} />
       <CarriedNotice study={study} />
@@ -74,7 +83,7 @@ export function Overview({ study }: { study: StudyUpdate }): ReactNode {
           </div>
           <Progress study={study} />
           <JoinedCurve study={study} />
-          <div className="col-span-full">
+          <div id="tabs" className="col-span-full scroll-mt-14">
             <Tabs
               name="tab"
               tabs={[

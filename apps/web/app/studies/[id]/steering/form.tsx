@@ -18,7 +18,9 @@ export function SteeringForm({
   spec: StudySpec;
 }): ReactNode {
   const [edited, setEdited] = useState<unknown>();
-  const draft = edited ?? { name, stop, program: spec.program, parallel: spec.parallel, review: spec.review };
+  const { program, parallel, review } = spec;
+  const proposer = spec.proposer.kind === 'model' ? spec.proposer : undefined;
+  const draft = edited ?? { name, stop, program, parallel, review, proposer };
   const slot = rootSlot(Schema, draft, setEdited, problemsOf(Schema, draft));
   // A key that is left out stays as it was, so an emptied one is sent as empty.
   const save = useAction(
@@ -47,8 +49,14 @@ export function SteeringForm({
         <Any slot={child(slot, 'review')} />
         <Body slot={child(slot, 'program')} />
       </fieldset>
-      <fieldset disabled={!manages} className="min-w-0">
+      <fieldset disabled={!manages} className="grid min-w-0 content-start gap-3">
         <Body slot={child(slot, 'stop')} />
+        {proposer && (
+          <fieldset className="col-span-full min-w-0 border-t pt-2">
+            <legend className="pr-2 font-medium text-muted text-xs">Proposer</legend>
+            <Body slot={child(slot, 'proposer')} />
+          </fieldset>
+        )}
       </fieldset>
       <div hidden={!manages} className="col-span-full grid gap-3">
         <Failed error={save.error} />
