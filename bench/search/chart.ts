@@ -3,7 +3,7 @@ import type { Summary } from './result';
 export type Panel = { title: string; curves: Record<string, Summary[]> };
 
 const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [290, 270, 44, 58, 44];
-const [MOST_COST, MOST_POINTS] = [5000, 20];
+const [MOST_COST, MOST_POINTS] = [5000, 21];
 const STROKES = [
   'stroke="#2563eb" stroke-width="2.5"',
   'stroke="#64748b" stroke-width="1.5"',

@@ -40,7 +40,7 @@ export async function benchItems(specs: ItemSpec[], seeds: number[]): Promise<Pa
       const gains = curve.map(({ gain }) => (100 * gain).toFixed(1));
       const error = `±${(100 * Math.max(...curve.map(({ error }) => error))).toFixed(1)}`;
       const reach = shares.map((share) => (share < Infinity ? share.toFixed(2) : 'never')).join(' / ');
-      row(spec.name, name, ...gains, error, percent(junkShare(curve)), curve === ours ? reach : '');
+      row(spec.name, name, ...gains, error, percent(junkShare(curve), 1), curve === ours ? reach : '');
     }
     panels.push({ title: spec.name, curves });
   }

@@ -1,5 +1,4 @@
 // The audit asks again about the keeps that the climb left in doubt, in rounds, and drops those that show nothing.
-import { zOf } from '../statistics/estimate';
 import { auditReserve, auditUnits, doubtful } from './audit-plan';
 import { affords, room } from './budget';
 import { gaugeOf } from './gauge';
@@ -10,8 +9,7 @@ import { cancel, measure, type Outcome } from './steps';
 import type { Changes } from './types';
 import { estimated, numbered, sentence } from './words';
 
-/** The pruned patch may lose a little, as many small effects add up. Only so many clear losses running undo it. */
-const CLEAR = 2;
+/** Clear losses running that undo the pruning: one may be an outlier. */
 const LOSSES = 2;
 
 function auditOf(search: Search): Audit {
@@ -111,7 +109,7 @@ export function foldHold(search: Search, { observed, failures }: Outcome): void 
   const ofPruned = observed.filter((run) => !sameTree(run.tree, search.state.line));
   let fault = failures[0]?.reason ?? brokenLimit(search, limitedOf(search, ofPruned), true);
   const loss = fault || observed.length === 0 ? null : gaugeOf(search).auditor.loss(search, observed);
-  if (loss && zOf(loss) > CLEAR) {
+  if (loss) {
     if (++audit.losses < LOSSES) return;
     fault = `it lost ${estimated(loss)}`;
   }

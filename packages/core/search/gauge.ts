@@ -55,9 +55,9 @@ export type Auditor = {
   weigh(search: Search, changes: Kept[], observed: Observed[]): Kept[];
   /** Whether a change stays, on all that is known of it. */
   holds(search: Search, change: Kept): boolean;
-  /** Runs that try the pruned patch against the line, and how much it lost in them. */
+  /** Runs that try the pruned patch against the line, and how much it lost in them, if it clearly did. */
   hold(search: Search, pruned: Changes): Run[];
-  loss(search: Search, observed: Observed[]): Estimate;
+  loss(search: Search, observed: Observed[]): Estimate | null;
 };
 
 export function gaugeOf({ config }: Search): Gauge {

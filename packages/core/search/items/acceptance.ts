@@ -54,8 +54,8 @@ function generalises(search: Search, strata: Strata): Entry[] | boolean {
   const blind = shown.length === 0 ? 2 : 0;
   const odds = belief(search, strata) - blind;
   if (others.length > 0 && support(search, strata) < -1.15 + 0.1 * spent) return false;
-  if (odds >= 0.1 + 0.9 * budget) return true;
-  const enough = 0.55 + 0.8 * Math.max(0, Math.log2(others.length / 8));
+  if (odds >= 1.05 * budget) return true;
+  const enough = 0.55 + 1.1 * Math.max(0, Math.log2(others.length / 8));
   const close = odds < enough && odds > enough - 3;
   const more = [
     toRepeat(search, others, 2),

@@ -105,6 +105,7 @@ export const itemsAuditor: Auditor = {
     const squares = unsplit(search)
       ? 2 * jitterOf(search) * lost.filter((gain) => gain !== 0).length
       : sum(lost.map((gain) => gain ** 2));
-    return { mean: sum(lost) / items, variance: squares / items ** 2 };
+    const loss = { mean: sum(lost) / items, variance: squares / items ** 2 };
+    return zOf(loss) > 2 ? loss : null;
   },
 };

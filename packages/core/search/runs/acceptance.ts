@@ -36,10 +36,10 @@ export function patience(search: Search): number {
 function thriftily(search: Search, { effect, runs, last }: Hearing): Ruling {
   const { chance, upside } = outlookOf(search, effect);
   const price = 0.01 + yieldOf(search);
-  if (upside < 0.9 * price) return 'discard';
+  if (upside < 0.7 * price) return 'discard';
   const closing = last || runs * yieldOf(search) >= 0.025 || runs >= MOST_RUNS;
   if (!closing && chance < 0.7) return 'measure';
-  if (zOf(effect) <= -0.3 + 0.4 * Math.max(0, runs - 3) || upside < 1.3 * price) return 'discard';
+  if (zOf(effect) <= -0.3 + 0.4 * Math.max(0, runs - 3) || upside < price) return 'discard';
   // A modest lead is believed only once the noise rests on enough repeats: three at first, more as the study goes on.
   const known = recordOf(search).gaps.length >= 3 + 0.03 * Math.min(1200, search.state.proposed);
   return last || known || zOf(effect) >= 4 ? 'keep' : 'measure';

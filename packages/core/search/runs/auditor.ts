@@ -15,6 +15,10 @@ import { outlookOf, recordOf } from './record';
 const HOLD_RUNS = 2;
 /** Standard errors by which a simplification must harm to be dropped. */
 const HARMFUL = -2;
+/** Widens the variance of an effect, for drift and for noise that is judged from few repeats. */
+const ALLOWANCE = 1.5;
+/** The pruned patch may lose a little, as many small effects add up; a loss of so many standard errors is clear. */
+const CLEAR = 3.5;
 /** The doubt that deserves another round, and the variance, in units of one run's, past which none is worth it. */
 const OPEN = 0.35;
 const PRECISE = 0.08;
@@ -65,7 +69,7 @@ function contrasts(search: Search, changes: Changes, observed: Observed[], guess
 }
 
 function weigh(search: Search, changes: Kept[], observed: Observed[]): Kept[] {
-  const variance = (4 * recordOf(search).noise ** 2) / observed.length;
+  const variance = (ALLOWANCE * 4 * recordOf(search).noise ** 2) / observed.length;
   const numbers = changes.map(({ candidate }) => candidate);
   // The climb's figures lean high, so they are only a first guess at which runs are outliers.
   const halves = changes.map((change) => known(change).mean / 2);
@@ -87,7 +91,7 @@ function holds(search: Search, change: Kept): boolean {
   const { effect, found, simplifies } = change;
   if (simplifies) return zOf(found ?? effect) >= HARMFUL;
   // A climb that goes on has had thousands of chances to be lucky by its end, so it carries only what is near sure.
-  const likely = search.state.stopReason ? 0.37 + 0.3 * (1 - patience(search)) : 0.85;
+  const likely = search.state.stopReason ? 0.38 + 0.2 * (1 - patience(search)) : 0.85;
   return (found !== undefined && zOf(found) >= 3) || outlookOf(search, known(change)).chance > likely;
 }
 
@@ -97,11 +101,9 @@ export const runsAuditor: Auditor = {
   weigh,
   holds,
   hold: (search, pruned) => pair(search, coin(search), [pruned, search.state.line]),
-  loss: (search, observed) => ({
-    mean: upward(
-      search,
-      sum(observed.map(({ tree, score }) => (sameTree(tree, search.state.line) ? score : -score))),
-    ),
-    variance: 2 * recordOf(search).noise ** 2,
-  }),
+  loss(search, observed) {
+    const signed = observed.map(({ tree, score }) => (sameTree(tree, search.state.line) ? score : -score));
+    const loss = { mean: upward(search, sum(signed)), variance: 2 * recordOf(search).noise ** 2 };
+    return zOf(loss) > CLEAR ? loss : null;
+  },
 };
