@@ -10,7 +10,7 @@ export function pagesOf(
   const study = `/studies/${id}`;
   const rule = (topic?: number): string => `Route topic${topic} to`;
   return [
-    ['Studies', '/', `Earlier study ${size.studies}`],
+    ['Studies', '/', 'Earlier study 2'],
     ['Study', study, 'Reword the rule'],
     ['Study: kept changes', `${study}?tab=changes`, `Add a rule for topic${kept.at(-1)}`],
     ['Study: failures', `${study}?tab=failures`, 'It is about topic'],
