@@ -212,13 +212,13 @@ test('wrong use of the command line exits with 2', async () => {
   for (const args of uses) expect((await alone.cli(args)).exitCode, args.join(' ')).toBe(2);
 });
 
-test('siblings that append to one file are made again on the new best, so that all their gains add up', async () => {
-  const edits = [1, 2, 3].map(
-    (gain) => `echo -${gain} >> src/a; grep -q 'change again' "$BELAY_BRIEF" || test $(wc -l < src/a) = 2`,
-  );
+test('siblings that edit one line are made again on the new best, so that all their gains add up', async () => {
+  // Each starts from 10 unless its brief says that it is a change to be made again.
+  const again = `grep -q 'Make this change again' "$BELAY_BRIEF" && from=$(cat src/a) || from=10`;
+  const edits = [1, 2, 4].map((gain) => `${again}; echo $((from - ${gain})) > src/a`);
   const result = await belay.run(sumStudy(edits, { parallel: 3 }).file);
   expect(verdicts(result)).toEqual(['keep', 'keep', 'keep']);
-  expect(result.final).toMatchObject({ score: 24, gain: 6 });
+  expect(result.final).toMatchObject({ score: 23, gain: 7 });
 });
 
 test('parameters that run out, several at a time, leave no gap in the numbers', async () => {
