@@ -6,7 +6,7 @@ import type { Search } from './state';
  */
 const INSTANT_MS = 500;
 const SLOW_MS = 10_000;
-const MOST_IN_FLIGHT = 5;
+const MOST_IN_FLIGHT = 6;
 
 /** How many candidates may be in flight at once. */
 export function parallelism({ config, state }: Search): number {
