@@ -1,6 +1,6 @@
 // What is turned down before it is measured, whether a proposer or a reviewer made it.
 import { Refusal } from '#core/errors';
-import { head, some } from '#core/format';
+import { some } from '#core/format';
 import { guard } from '#core/guards/guard';
 import { protectionFault } from '#core/guards/protect';
 import type { Prompts } from '#core/guards/variables';
@@ -9,6 +9,7 @@ import { pipelineOf } from '#core/tasks/stages';
 import { outOfBounds } from '#core/tree/bounds';
 import type { Change } from '#core/tree/change';
 import { isManifest } from '#core/tree/manifest';
+import { shortenDiff } from '#core/tree/shorten';
 import { type ReadSide, textsOf } from '#core/tree/texts';
 import type { StudyRow } from '#store/studies/rows';
 import type { Tree, Workspace } from '../workspace/types';
@@ -31,7 +32,7 @@ export async function shownDiff(
   change: Change,
 ): Promise<{ diff: string; added: number; removed: number }> {
   const { patch, ...lines } = await workspace.diff(sideOf(change, 'before'), sideOf(change, 'after'));
-  return { ...lines, diff: head(Buffer.from(patch).toString(), SHOWN_DIFF_LENGTH) };
+  return { ...lines, diff: shortenDiff(Buffer.from(patch).toString(), SHOWN_DIFF_LENGTH) };
 }
 
 export function promptsOf({ spec, items }: StudyRow): Prompts | undefined {

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { memo, type ReactNode, useMemo, useSyncExternalStore } from 'react';
 import { head } from '#core/format';
+import { CUT } from '#core/tree/shorten';
 import { LineCounts } from '../figures';
 import { CARD } from '../page';
 import { Empty } from '../states';
@@ -117,7 +118,11 @@ function FileView({ file: { title, lines } }: { file: DiffFile }): ReactNode {
     <details open className={CARD}>
       <summary className="flex items-center justify-between gap-3 px-4 py-2 -outline-offset-2">
         <span className="wrap-anywhere font-medium font-mono text-xs">{title}</span>
-        <LineCounts added={total('added')} removed={total('removed')} />
+        {lines.at(-1)?.text === CUT ? (
+          <span className="shrink-0 text-muted text-xs">Shown in part</span>
+        ) : (
+          <LineCounts added={total('added')} removed={total('removed')} />
+        )}
       </summary>
       <Lines path={title} lines={lines} />
     </details>
