@@ -93,8 +93,12 @@ async function loadRows(
   let target: { table: string; sql: string } | undefined;
   let batch = '';
   let ended = false;
+  let inserting: Promise<unknown> = Promise.resolve();
+  /** Postgres stores one batch while the next is read. The next call throws its error. */
   async function flush(): Promise<void> {
-    if (target && batch) await client.query(target.sql, [`[${batch.slice(1)}]`]);
+    await inserting;
+    if (target && batch) inserting = client.query(target.sql, [`[${batch.slice(1)}]`]);
+    inserting.catch(() => {});
     batch = '';
   }
   for await (const value of values) {
@@ -112,6 +116,7 @@ async function loadRows(
     else target = { table: line.table, sql: insertion(tables, line.table, line.columns) };
   }
   if (!ended) throw damaged('it ends early');
+  await inserting;
 }
 
 /** Makes the tables as they were, fills them, and migrates them to this version: all of it, or nothing. */
