@@ -2,6 +2,7 @@
 import { mean, median, medianAbsoluteDeviation, sumSimple as sum } from 'simple-statistics';
 import { chooseDesign, designRow } from '../../statistics/design';
 import { type Estimate, pooled, zOf } from '../../statistics/estimate';
+import { proposalPrice } from '../budget';
 import type { Auditor } from '../gauge';
 import { coin } from '../random';
 import { type Kept, type Search, sameTree, upward } from '../state';
@@ -90,8 +91,9 @@ function weigh(search: Search, changes: Kept[], observed: Observed[]): Kept[] {
 function holds(search: Search, change: Kept): boolean {
   const { effect, found, simplifies } = change;
   if (simplifies) return zOf(found ?? effect) >= HARMFUL;
-  // A climb that goes on has had thousands of chances to be lucky by its end, so it carries only what is near sure.
-  const likely = search.state.stopReason ? 0.38 + 0.2 * (1 - patience(search)) : 0.85;
+  // With no budget at stake, or in a climb that will go on to have many more chances, only what is near sure stays.
+  const strict = !search.state.stopReason || proposalPrice(search) === Infinity;
+  const likely = strict ? 0.85 : 0.38 + 0.2 * (1 - patience(search));
   return (found !== undefined && zOf(found) >= 3) || outlookOf(search, known(change)).chance > likely;
 }
 
