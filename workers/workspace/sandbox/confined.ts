@@ -7,7 +7,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Refusal } from '#core/errors';
 import { textOf } from './access';
-import { tieToWorker } from './guard';
 import { findBreach, type Inspect } from './limits';
 import { filesInEtc, IDENTITY } from './mounts';
 import { CONTROL, channel, FIRST_FILE, INFO, launch } from './standby';
@@ -85,7 +84,6 @@ export async function startConfined({ options, files, ...shape }: Launch): Promi
   ];
   for (const argument of [...all, ...shape.command]) refuseUnfit(argument);
   const { child, ...outputs } = await launch({ ...shape, texts: Object.values(files), copies }, all);
-  tieToWorker(child);
   const first = text(channel(child, INFO))
     .then((info) => Info.parse(JSON.parse(info))['child-pid'])
     .then((pid) => ({ pid, startTime: startTimeOf(pid) }))

@@ -5,6 +5,7 @@ import { closeSync, openSync } from 'node:fs';
 import type { Duplex, Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { LRUCache } from 'lru-cache';
+import { tieToWorker } from './guard';
 import { openInput, openPipe, strayDescriptors } from './pipes';
 
 export const [CONTROL, INFO, FIRST_FILE] = [3, 5, 7];
@@ -82,6 +83,8 @@ export async function launch(shape: Shape, options: string[]): Promise<Standby> 
   const spare = await taken;
   const isAlive = spare?.child.exitCode === null && spare.child.signalCode === null;
   const standby = isAlive ? spare : await spawnStandby(shape);
+  // First, since a bwrap that dies as it starts leaves a child that waits for ever.
+  tieToWorker(standby.child);
   const told = finished(
     channel(standby.child, OPTIONS)
       .end(`${options.join('\0')}\0`)
