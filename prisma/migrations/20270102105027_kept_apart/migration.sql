@@ -1,3 +1,0 @@
--- AlterTable
-ALTER TABLE "Study" ADD COLUMN     "kept" TEXT NOT NULL DEFAULT '[]',
-ALTER COLUMN "search" SET DATA TYPE JSON;
