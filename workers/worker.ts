@@ -12,6 +12,7 @@ import { openSlots } from './dispatch/slots';
 import { errandSource, stepSource, type Workplace } from './dispatch/sources';
 import { openModels } from './models/models';
 import type { Tools } from './tools';
+import { dismissSpares } from './workspace/sandbox/standby';
 import { clearAway } from './workspace/scratch';
 
 const ERRAND_SLOTS = 8;
@@ -106,6 +107,7 @@ export async function startWorker({
       unsubscribe();
       await briefly([...loops, ...both.map((work) => work.abort(true))]);
       clearTimeout(cutOff);
+      dismissSpares();
       await briefly([presence.retire(), leases.close(), shared.models.close()]);
       log.info({ worker: info }, 'The worker has stopped');
     },

@@ -71,6 +71,10 @@ const recent = new LRUCache<string, { spare?: Promise<Standby | undefined> }>({
   dispose: ({ spare }) => void spare?.then((standby) => standby && dismiss(standby)),
 });
 
+export function dismissSpares(): void {
+  recent.clear();
+}
+
 /**
  * A running bwrap. Forking the worker takes as long as bwrap's mounts do,
  * so for a command that comes in quick succession the next fork is made during those.
