@@ -10,10 +10,14 @@ export function sha256(content: Uint8Array | string): string {
 
 export function openBlobs(db: Database): BlobStore {
   const recent = new LRUCache<string, Uint8Array>({
+    max: 2000,
     maxSize: 16 * 2 ** 20,
     maxEntrySize: 2 ** 21,
     sizeCalculation: (bytes) => bytes.length + 200,
   });
+  // A small Buffer is a slice of an 8 kB pool, all of which the cache would hold on to.
+  const remember = (key: string, bytes: Uint8Array): void =>
+    void recent.set(key, bytes.length < Buffer.poolSize ? new Uint8Array(bytes) : bytes);
   // What was stored long ago may have been swept since.
   const stored = new LRUCache<string, true>({ max: 10_000, ttl: 3_600_000 });
   return {
@@ -23,13 +27,13 @@ export function openBlobs(db: Database): BlobStore {
         await db.$executeRaw(prepared`INSERT INTO "Blob" (key, bytes) VALUES (${key}, ${bytes})
           ON CONFLICT (key) DO UPDATE SET "storedAt" = now()`);
         stored.set(key, true);
-        recent.set(key, bytes);
+        remember(key, bytes);
       }
       return key;
     },
     async get(key) {
       const bytes = recent.get(key) ?? (await db.blob.findUniqueOrThrow({ where: { key } })).bytes;
-      recent.set(key, bytes);
+      remember(key, bytes);
       return bytes;
     },
   };
