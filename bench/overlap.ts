@@ -1,6 +1,7 @@
 /**
  * Belay against a sequential greedy loop, on the real clock, for the same time and the same proposals.
- * A proposal takes twice as long as a measurement; both only wait. npx tsx bench/overlap.ts [SECONDS] [SEEDS]
+ * A proposal takes twice as long as a measurement; both only wait.
+ * npx tsx bench/overlap.ts [SECONDS] [SEEDS] [NOISE]
  */
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,13 +12,13 @@ import { startModelServer } from '#testing/model-server';
 import { inScratch, runStudy } from './run-study';
 import { ScalarWorld } from './search/worlds/scalar';
 
-const [seconds = 300, seeds = 6] = process.argv.slice(2).map(Number);
+const [seconds = 300, seeds = 6, noise = 1] = process.argv.slice(2).map(Number);
 const MEASURE_S = 2;
 const PROPOSE_S = 2 * MEASURE_S;
 
-/** Each change is a file that holds its true effect. A run adds them up, with noise of 1. */
+/** Each change is a file that holds its true effect. A run adds them up, with normal noise. */
 const EVALUATE = `sleep ${MEASURE_S}; cat changes/* | awk -v seed=$(shuf -i 1-999999999 -n 1) '{ total += $1 }
-  END { srand(seed); print "score:", total + sqrt(-2 * log(1 - rand())) * cos(6.2832 * rand()) }'`;
+  END { srand(seed); print "score:", total + ${noise} * sqrt(-2 * log(1 - rand())) * cos(6.2832 * rand()) }'`;
 
 type Outcome = { candidates: number; gain: number };
 

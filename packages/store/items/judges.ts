@@ -10,7 +10,7 @@ import { type PlacedResult, readResults } from './results';
 import { withItems } from './views';
 
 /** Only so many of the latest results are searched, so that a long study costs no more than a short one. */
-const LATEST_RESULTS = 10_000;
+const LATEST_RESULTS = 5000;
 const MOST_DISAGREEMENTS = 50;
 
 type Pointer = { resultId: number; judge: string; subject: string; label: string | null };

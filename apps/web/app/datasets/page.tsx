@@ -1,12 +1,12 @@
 'use client';
 import { Plus } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { some } from '#core/format';
 import type { VersionListing } from '#core/views/dataset';
 import { Button } from '../../ui/button';
 import { Ago } from '../../ui/figures';
+import { Link } from '../../ui/link';
 import { CARD, Page } from '../../ui/page';
 import { useMay } from '../../ui/role';
 import { select, useSelected } from '../../ui/selection';
@@ -21,7 +21,7 @@ const COLUMNS: Column<VersionListing>[] = [
     className: 'w-full max-w-0',
     cell: ({ name, inputs }) => (
       <>
-        <Link href={addressOf(name)} prefetch={false} className={`block truncate font-medium ${ROW_LINK}`}>
+        <Link href={addressOf(name)} className={`block truncate font-medium ${ROW_LINK}`}>
           {name}
         </Link>
         <div className="truncate text-muted text-xs">{some(inputs)}</div>

@@ -1,10 +1,10 @@
 'use client';
 import { Plus } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { some } from '#core/format';
 import { LinkButton } from '../../ui/button';
 import { Ago, dollars } from '../../ui/figures';
+import { Link } from '../../ui/link';
 import { CARD, Page } from '../../ui/page';
 import { May } from '../../ui/role';
 import { Empty, Loaded } from '../../ui/states';

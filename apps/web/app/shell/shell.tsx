@@ -1,10 +1,10 @@
 'use client';
 import { QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { type Holder, may } from '#core/roles';
 import { ApiError } from '../../api/client';
+import { Link } from '../../ui/link';
 import { HolderContext } from '../../ui/role';
 import { Account } from './account';
 import { useLive } from './live';
@@ -49,11 +49,7 @@ export function Shell({ holder, theme, children }: Props): ReactNode {
           Skip to content
         </a>
         <div className="mx-auto flex max-w-[88rem] flex-wrap items-center gap-x-5 gap-y-0.5 px-4 py-1.75 sm:px-6">
-          <Link
-            prefetch={false}
-            href="/"
-            className="flex shrink-0 items-center gap-2 font-semibold tracking-tight"
-          >
+          <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold tracking-tight">
             <Logo className="size-5" />
             Belay
           </Link>
@@ -63,7 +59,6 @@ export function Shell({ holder, theme, children }: Props): ReactNode {
           >
             {SECTIONS.filter(({ href }) => may(holder.role, rightFor(href))).map((section) => (
               <Link
-                prefetch={false}
                 key={section.href}
                 href={section.href}
                 aria-current={section === current ? 'page' : undefined}

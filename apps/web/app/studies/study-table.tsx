@@ -1,10 +1,10 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { count } from '#core/format';
 import type { StudyListing } from '#core/views/study';
 import { Badge } from '../../ui/badge';
 import { Ago, dollars, duration, signed } from '../../ui/figures';
 import { Filters } from '../../ui/filters';
+import { Link } from '../../ui/link';
 import { useSelected } from '../../ui/selection';
 import { Empty } from '../../ui/states';
 import { type Column, ROW_LINK, Table } from '../../ui/table';
@@ -65,7 +65,7 @@ const COLUMNS: Column<StudyListing>[] = [
           </>
         }
       >
-        <Link href={`/studies/${study.id}`} prefetch={false} className={`font-medium ${ROW_LINK}`}>
+        <Link href={`/studies/${study.id}`} className={`font-medium ${ROW_LINK}`}>
           {study.name}
         </Link>
       </Two>

@@ -1,7 +1,7 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { VersionListing } from '#core/views/dataset';
 import { Ago } from '../../../ui/figures';
+import { Link } from '../../../ui/link';
 import { CARD } from '../../../ui/page';
 import { SelectLink } from '../../../ui/selection';
 import { type Column, ROW_LINK, Table } from '../../../ui/table';
@@ -22,12 +22,7 @@ const COLUMNS: Column<VersionListing>[] = [
     className: 'w-1/3 max-sm:hidden',
     cell: ({ studies }) =>
       studies.map(({ id, name }) => (
-        <Link
-          key={id}
-          href={`/studies/${id}`}
-          prefetch={false}
-          className="relative mr-3 text-accent hover:underline"
-        >
+        <Link key={id} href={`/studies/${id}`} className="relative mr-3 text-accent hover:underline">
           {name}
         </Link>
       )),

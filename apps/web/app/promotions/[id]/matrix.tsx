@@ -1,9 +1,9 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { percent, recordInWords } from '#core/promotion/words';
 import type { Duel, PromotionView, Standing } from '#core/views/promotion';
 import { Badge } from '../../../ui/badge';
 import { score } from '../../../ui/figures';
+import { Link } from '../../../ui/link';
 import { Panel } from '../../../ui/page';
 import { Table } from '../../../ui/table';
 

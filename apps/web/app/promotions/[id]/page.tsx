@@ -1,6 +1,5 @@
 'use client';
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import { useParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { count } from '#core/format';
@@ -8,6 +7,7 @@ import type { PromotionView } from '#core/views/promotion';
 import { api, read } from '../../../ui/api';
 import { LinkButton } from '../../../ui/button';
 import { Ago, dollars } from '../../../ui/figures';
+import { Link } from '../../../ui/link';
 import { CARD, Page } from '../../../ui/page';
 import { May } from '../../../ui/role';
 import { Loaded, Loading, Notice } from '../../../ui/states';

@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { CartesianGrid, ComposedChart, Line, ReferenceLine, Scatter, XAxis, YAxis } from 'recharts';
 import { count, figure } from '#core/format';
 import type { Leg } from '#core/views/steering';
 import type { StudyUpdate } from '#core/views/study';
 import { api, read } from '../../../../ui/api';
+import { Link } from '../../../../ui/link';
 import { Panel } from '../../../../ui/page';
 import { AXIS } from './curve';
 

@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import type { CandidateRow } from '#core/views/candidate';
 import type { ReviewInput } from '#core/views/review';
@@ -9,6 +8,7 @@ import { Badge } from '../../../../ui/badge';
 import { Diff } from '../../../../ui/diff/diff';
 import { LineCounts, signed, span } from '../../../../ui/figures';
 import { titled } from '../../../../ui/form/wording';
+import { Link } from '../../../../ui/link';
 import { Sentence } from '../../../../ui/page';
 import { useMay } from '../../../../ui/role';
 import { Failed, Loaded, Notice } from '../../../../ui/states';

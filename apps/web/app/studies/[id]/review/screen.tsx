@@ -1,8 +1,8 @@
 import { ArrowLeft } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { isWithheld } from '#core/views/review';
 import type { StudyUpdate } from '#core/views/study';
+import { Link } from '../../../../ui/link';
 import { Page } from '../../../../ui/page';
 import { select, useKeys, useSelected } from '../../../../ui/selection';
 import { Obstacles } from '../../activity';
