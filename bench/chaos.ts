@@ -1,6 +1,6 @@
 // npx tsx bench/chaos.ts [--queue postgres|redis] [--kills 200] [--seed 1]. Ctrl-C ends the faults, and still checks.
 import { parseArgs } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { runChaos } from './faults/chaos';
 
 const text = { type: 'string' } as const;

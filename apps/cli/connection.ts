@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Outage } from '#core/errors';
 import { type Client, createClient } from '../web/api/client';
 import { ownerToken, SERVER_FILE } from './home';

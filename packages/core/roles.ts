@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const TokenRole = z.enum(['admin', 'reviewer', 'viewer', 'proposer']);
 export type TokenRole = z.infer<typeof TokenRole>;

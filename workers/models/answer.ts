@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Outage, PassingOutage } from '#core/errors';
 import { head } from '#core/format';
 import {

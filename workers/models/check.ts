@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Refusal } from '#core/errors';
 import { Failure } from '#core/models/failure';
 import { isPriced, unknownPrice } from '#core/models/price';

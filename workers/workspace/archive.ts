@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type BlobStore, FileState } from '#core/tree/change';
 import { sha256 } from '#store/blobs';
 import { type Content, create } from './disk';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ListQuery, ReadQuery, SearchQuery, Submission } from '#core/views/proposal';
 import { version } from '../../../package.json';
 import * as agent from '../agent';

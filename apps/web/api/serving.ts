@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { openStore } from '#store/store';
 import type { Instance } from './instance';
 

@@ -1,5 +1,5 @@
 // What Claude Code and Codex say of a run, in their JSON Lines.
-import { z } from 'zod';
+import * as z from 'zod';
 import { head } from '../format';
 import { parseJson } from '../json';
 import type { PresetName } from '../study/preset';

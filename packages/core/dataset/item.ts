@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Split } from '../search/types';
 import { RepoPath } from '../study/fields';
 import { Assertion } from './assertion';

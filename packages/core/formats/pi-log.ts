@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { asText } from '../dataset/item';
 import { Refusal } from '../errors';
 import { Name, text } from '../study/fields';

@@ -1,6 +1,6 @@
 // Metrics from the reports of test runners, benchmark harnesses and coverage tools, as they print them.
 import { mean, sum } from 'simple-statistics';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Metrics } from '../study/objective';
 import { TERMINAL_ESCAPE } from './metrics';
 

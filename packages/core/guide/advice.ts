@@ -1,5 +1,5 @@
 // What a model is asked when it helps with a draft, and how its reply is read.
-import { z } from 'zod';
+import * as z from 'zod';
 import { Refusal } from '../errors';
 import { head, some, tail } from '../format';
 import { parseJson } from '../json';

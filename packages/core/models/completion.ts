@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { count } from '../format';
 import { Failure } from './failure';
 import type { Usage } from './usage';

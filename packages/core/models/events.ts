@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const Fields = z.record(z.string(), z.unknown()).optional().catch(undefined);
 const Nested = z.object({ usage: Fields, error: z.unknown().optional() }).optional().catch(undefined);

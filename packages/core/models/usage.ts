@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export type Usage = {
   /** Every token of the request, those read from a cache or written to one included. */

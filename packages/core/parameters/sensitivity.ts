@@ -1,5 +1,5 @@
 import { mean, standardDeviation, sum } from 'simple-statistics';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Goal } from '../study/objective';
 import { type ParameterSpec, ParameterValue } from '../study/parameter';
 import { type Axis, axisOf, positionsOf } from './axis';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { head } from '../format';
 import { Report } from '../formats/tool-output';
 import { Name } from './fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Postgres and the kernel both refuse NUL, so it is turned away at the door. */
 export function text(max: number): z.ZodString {

@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { count, head } from '../format';
 import { nearest } from '../nearest';
 
@@ -48,7 +49,7 @@ function knownKeys(schema: z.core.$ZodType, value: unknown, [key, ...rest]: Path
 }
 
 function place(path: Path): string {
-  return head(z.core.toDotPath(path), 200) || 'The top level';
+  return head(toDotPath(path), 200) || 'The top level';
 }
 
 function shown(value: unknown): string {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { StudyFile } from './study';
 
 /** For editors. It cannot say all that Belay checks, such as which keys go together. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Name, RepoPath, text } from './fields';
 
 export const ParameterValue = z.union([z.number(), text(2000), z.boolean()]);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ModelSpec } from './model';
 import { ParameterSpec } from './parameter';
 import { PresetSpec, refuseSubscription } from './preset';

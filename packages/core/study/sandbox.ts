@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { EnvName, listOf, Name, ShellCommand, text } from './fields';
 import { GatewaySpec } from './model';
 import { Duration, Size } from './units';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listOf, Name, text } from './fields';
 import { ModelSpec } from './model';
 import { CommandSpec } from './sandbox';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Duration } from './units';
 
 export const StopSpec = z.strictObject({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DatasetEntry, DatasetSpec } from './dataset';
 import { CheckSpec, EvaluatorSpec } from './evaluator';
 import { listOf, Name, text } from './fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { EnvName, listOf, RepoPath, ShellCommand, text } from './fields';
 import { Size } from './units';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listOf, RepoPath, ShellCommand, text } from './fields';
 import { ModelSpec } from './model';
 import { PresetSpec, refuseSubscription } from './preset';

@@ -1,6 +1,6 @@
 import bytes from 'bytes';
 import ms, { type StringValue } from 'ms';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Timers overflow at about 24.8 days. */
 export const LONGEST_MS = 24 * 86_400_000;

@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { asText } from '../dataset/item';
 import { some } from '../format';
 import type { Message } from '../models/completion';

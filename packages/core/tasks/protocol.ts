@@ -1,5 +1,5 @@
 // JSON Lines between Belay and a command task or scorer.
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRecord } from '../dataset/item';
 import { count, head } from '../format';
 import { parseExactJson } from '../formats/exact-json';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Change } from './change';
 
 /** A target's files as a study found them. With the blob store, it is all that a worker needs. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A git file mode, and the key of the file's bytes in the blob store. */
 export const FileState = z.object({ mode: z.enum(['100644', '100755', '120000']), blob: z.string() });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const Interval = z.tuple([z.number(), z.number()]);
 export const Metrics = z.record(z.string(), z.number());

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Item, ItemContent } from '../dataset/item';
 import { LIMITS } from '../formats/datasets/table';
 import { isTooDeep, MOST_DEPTH } from '../formats/exact-json';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PathName } from '../study/fields';
 
 export const DEFAULT_CONCURRENCY = 8;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DatasetSpec } from '../study/dataset';
 import { EvaluatorSpec } from '../study/evaluator';
 import { SandboxSpec } from '../study/sandbox';

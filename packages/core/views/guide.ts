@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { text } from '../study/fields';
 import { ModelSpec } from '../study/model';
 import { StudySpec } from '../study/study';

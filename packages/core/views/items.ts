@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SPLITS } from '../dataset/item';
 import { count } from '../format';
 import { Name, text } from '../study/fields';

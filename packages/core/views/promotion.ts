@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Name, text } from '../study/fields';
 import { ModelSpec } from '../study/model';
 import { Interval } from './candidate';

@@ -1,5 +1,5 @@
 // What an external proposer asks for and hands back.
-import { z } from 'zod';
+import * as z from 'zod';
 import { RepoPath, text } from '../study/fields';
 import { Change } from '../tree/change';
 import { CandidateRow } from './candidate';

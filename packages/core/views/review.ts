@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RepoPath, text } from '../study/fields';
 import { SourceSpec } from '../study/target';
 import { type CandidateRow, Decision, Flag } from './candidate';

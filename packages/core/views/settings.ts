@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Holder } from '../roles';
 import { EvaluatorSpec } from '../study/evaluator';
 import { text } from '../study/fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Name, PathName, text } from '../study/fields';
 import { StopSpec } from '../study/stop';
 import { StudySpec } from '../study/study';

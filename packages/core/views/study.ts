@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Goal } from '../study/objective';
 import { ModelProposer } from '../study/proposer';
 import { StopReason, StopSpec } from '../study/stop';

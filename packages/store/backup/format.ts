@@ -1,7 +1,7 @@
 // A backup is gzipped JSON Lines: a header; for each table its name and columns, then its rows; and an end.
 // A row is a list of values in Postgres's own text form, so every type comes back as it was.
 import type pg from 'pg';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const Header = z.object({
   belayBackup: z.literal(1),

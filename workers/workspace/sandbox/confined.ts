@@ -4,7 +4,7 @@ import { constants } from 'node:os';
 import type { Duplex, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Refusal } from '#core/errors';
 import { textOf } from './access';
 import { findBreach, type Inspect } from './limits';

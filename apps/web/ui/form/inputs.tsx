@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-react';
 import { createContext, type ReactNode, use, useState } from 'react';
-import { z } from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { Button } from '../button';
 import { Field, Input, Select, TextArea } from '../field';
 import { listIn, parseScalar, recordOf, type Shape, type Slot, showScalar } from './slot';
@@ -45,8 +45,8 @@ function useTyped<Typed>(
 
 /** The slot's own problem, without the path that opens the sentence. */
 export function problemAt({ path, problems }: Slot): string | undefined {
-  const name = z.core.toDotPath(path);
-  const problem = problems.find((each) => z.core.toDotPath(each.path) === name);
+  const name = toDotPath(path);
+  const problem = problems.find((each) => toDotPath(each.path) === name);
   return problem?.message
     .replace(/.* is missing: give (text|a list)\.$/, 'Fill this in.')
     .replace(`${name}:`, 'Please')

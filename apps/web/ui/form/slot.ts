@@ -1,5 +1,5 @@
 // Forms are drawn from the zod schemas, so whatever a study file can say has a field.
-import { z } from 'zod';
+import * as z from 'zod';
 import { explainIssues, type Path, type Problem } from '#core/study/issues';
 
 /** The part of JSON Schema that forms read. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import type { Path, Problem } from '#core/study/issues';
 import type { Slot } from './slot';
 
@@ -208,7 +208,7 @@ export function inFormWords({ path, message }: Problem): string {
     const next = path[at + 1];
     return typeof next === 'number' ? `${noun ? titled(noun) : label} ${next + 1}` : label;
   });
-  const dotted = z.core.toDotPath(path);
+  const dotted = toDotPath(path);
   const placed = message.startsWith(dotted) ? labels.join(' › ') + message.slice(dotted.length) : message;
   return placed.replace(/: give (text|a list)\.$/, '.');
 }

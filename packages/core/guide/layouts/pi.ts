@@ -1,5 +1,5 @@
 // pi-autoresearch keeps a session's files in .auto/, and formerly kept them as autoresearch.*.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../json';
 import { editableBy } from '../../tree/editable';
 import { askObjective, type Plan, type Setting } from '../plan';

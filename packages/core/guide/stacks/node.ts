@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../json';
 import { firstOf, pathsLike, type Repository } from '../repository';
 import type { Recogniser, Stack } from './stack';

@@ -23,6 +23,7 @@ export const AXIS = { axisLine: false, tickLine: false, tick: { fill: 'var(--col
 
 /** The band holds about 95% of the baseline's own runs. */
 const BAND_DEVIATIONS = 2;
+const DIGIT_PX = 7;
 const ABOVE_THE_GRID = 1000;
 
 type PlotProps = {
@@ -38,6 +39,9 @@ const Plot = memo(function Plot({ candidates, baseline, band, goal, onHover }: P
   const range = useMemo(() => scoreRange(rows, baseline, band), [rows, baseline, band]);
   const numbers: [number, number] = [0, Math.max(5, rows.at(-1)?.number ?? 0)];
   const looks = new Set<string>(rows.map((row) => lookOf(row, range)));
+  const ticks = ticksWithin(range, 8);
+  // Left to measure its labels, the chart would lay out every mark twice.
+  const axisWidth = 12 + DIGIT_PX * Math.max(...ticks.map((tick) => figure(tick, 10).length));
   const ends = [0, 1].map((end) => ({ number: numbers[end], score: range[end] }));
   return (
     <>
@@ -64,9 +68,9 @@ const Plot = memo(function Plot({ candidates, baseline, band, goal, onHover }: P
             dataKey="score"
             domain={range}
             allowDataOverflow
-            ticks={ticksWithin(range, 8)}
+            ticks={ticks}
             tickFormatter={(value) => figure(value, 10)}
-            width="auto"
+            width={axisWidth}
           />
           {band > 0 && (
             <ReferenceArea

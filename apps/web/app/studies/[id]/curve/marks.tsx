@@ -13,7 +13,7 @@ const REACH_PX = 18;
 const MOST_LABELS = 12;
 /** More marks of one look than this would blot out the curve, so they shrink to specks. */
 const CROWD = 500;
-const SPECK = 'm-.75-.75h1.5v1.5h-1.5z';
+const SPECK = 'h1.5v1.5h-1.5z';
 const LETTER_PX = 5.9;
 
 const disc = (r: number): string => `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
@@ -56,6 +56,14 @@ export function lookOf(row: CandidateRow, [low, high]: [number, number]): Point[
   return provisional ? 'provisional' : 'discard';
 }
 
+function pathOf(points: Point[], look: Point['look']): string {
+  const own = points.filter((point) => point.look === look);
+  if (own.length <= CROWD || look === 'keep')
+    return own.map(({ x, y }) => `M${x.toFixed(1)} ${y.toFixed(1)}${LOOKS[look].shape}`).join('');
+  // Specks that fall on one pixel are drawn once.
+  return [...new Set(own.map(({ x, y }) => `M${Math.round(x)} ${Math.round(y)}${SPECK}`))].join('');
+}
+
 type Props = {
   rows: CandidateRow[];
   baseline: number;
@@ -75,6 +83,10 @@ export function Marks({ rows, baseline, range, goal, onHover }: Props): ReactNod
       y: toY?.(Math.min(high, Math.max(low, row.score ?? low))) ?? 0,
     }));
   }, [rows, range, toX, toY]);
+  const paths = useMemo(
+    () => Object.keys(LOOKS).map((look) => pathOf(points, look as Point['look'])),
+    [points],
+  );
   if (!plot || !toX || !toY) return null;
 
   const steps = records(rows, baseline, goal).map((row) => ({
@@ -114,22 +126,14 @@ export function Marks({ rows, baseline, range, goal, onHover }: Props): ReactNod
   };
   return (
     <g>
-      {Object.entries(LOOKS).map(([look, { shape, className }]) => {
-        const own = points.filter((point) => point.look === look);
-        const drawn = own.length > CROWD && look !== 'keep' ? SPECK : shape;
-        return (
-          <g key={look}>
-            {look === 'unsure' && (
-              <path d={line} strokeLinejoin="round" className="fill-none stroke-[1.75] stroke-good" />
-            )}
-            <path
-              data-look={look}
-              className={className}
-              d={own.map(({ x, y }) => `M${x.toFixed(1)} ${y.toFixed(1)}${drawn}`).join('')}
-            />
-          </g>
-        );
-      })}
+      {Object.entries(LOOKS).map(([look, { className }], at) => (
+        <g key={look}>
+          {look === 'unsure' && (
+            <path d={line} strokeLinejoin="round" className="fill-none stroke-[1.75] stroke-good" />
+          )}
+          <path data-look={look} className={className} d={paths[at]} />
+        </g>
+      ))}
       {placeLabels(labels, plot, obstacles).map(({ number, text, x, y, width }) => {
         const leftOfPoint = x < (toX(number) ?? 0);
         return (
