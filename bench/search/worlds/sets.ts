@@ -45,6 +45,19 @@ const other: ItemSpec = {
   proposalCost: 10,
 };
 
+const harder: ItemSpec = {
+  ...steady,
+  sizes: { fit: 160, validation: 120, test: 320 },
+  margin: [1, 2.8],
+  modes: 12,
+  jitter: 0.4,
+  ripple: 0.3,
+  mix: [28, 20, 27, 25],
+  proposalCost: 14,
+};
+
+const thirty = { fit: 12, validation: 9, test: 9 };
+
 const SECOND: WorldSet = {
   firstSeed: 1,
   scalar: [0.7, 3].flatMap((gain): ScalarSpec[] => {
@@ -72,20 +85,10 @@ const SECOND: WorldSet = {
     { ...other, name: 'graded', graded: true },
     { ...other, name: 'interacting', tradeoffs: 0.5, traps: 0.2 },
     { ...other, name: '6 items', sizes: { fit: 6, validation: 0, test: 0 }, margin: [-1, 2.5] },
-    { ...other, name: '30 items', sizes: { fit: 12, validation: 9, test: 9 } },
+    { ...other, name: '30 items', sizes: thirty },
+    { ...harder, name: '30 items, more copies', sizes: thirty },
     { ...other, name: '3,000 items', sizes: { fit: 1000, validation: 500, test: 1500 } },
   ],
-};
-
-const unseen: ItemSpec = {
-  ...steady,
-  sizes: { fit: 160, validation: 120, test: 320 },
-  margin: [1, 2.8],
-  modes: 12,
-  jitter: 0.4,
-  ripple: 0.3,
-  mix: [28, 20, 27, 25],
-  proposalCost: 14,
 };
 
 const HELD_OUT: WorldSet = {
@@ -119,13 +122,23 @@ const HELD_OUT: WorldSet = {
     },
   ]),
   items: [
-    { ...unseen, name: 'graded', graded: true },
-    { ...unseen, name: 'interacting', tradeoffs: 0.4, traps: 0.3 },
-    { ...unseen, name: '6 items', sizes: { fit: 6, validation: 0, test: 0 }, margin: [-0.8, 2.8] },
-    { ...unseen, name: '30 items', sizes: { fit: 12, validation: 9, test: 9 } },
-    { ...unseen, name: '3,000 items', sizes: { fit: 1200, validation: 600, test: 1200 } },
+    { ...harder, name: 'graded', graded: true },
+    { ...harder, name: 'interacting', tradeoffs: 0.4, traps: 0.3 },
+    { ...harder, name: '6 items', sizes: { fit: 6, validation: 0, test: 0 }, margin: [-0.8, 2.8] },
+    // Drawn at random from the ranges that the other worlds span.
+    {
+      name: '30 items',
+      sizes: thirty,
+      margin: [0.9, 2.5],
+      modes: 10,
+      jitter: 0.44,
+      ripple: 0.3,
+      mix: [35, 19, 21, 25],
+      proposalCost: 15,
+    },
+    { ...harder, name: '3,000 items', sizes: { fit: 1200, validation: 600, test: 1200 } },
   ],
 };
 
-/** The search was tuned on the first two sets. The third was written before that tuning, and run only after it. */
+/** The search is tuned on the first two sets. A held-out world that is tuned on moves to the second, and is replaced. */
 export const SETS = { first: FIRST, second: SECOND, 'held-out': HELD_OUT };
