@@ -1,3 +1,4 @@
+import { sumSimple as sum } from 'simple-statistics';
 import { zOf } from '../../statistics/estimate';
 import { room } from '../budget';
 import type { Search } from '../state';
@@ -15,6 +16,7 @@ import {
 } from './evidence';
 import { flukeRate, shaky, steady } from './flukes';
 import { type Entry, recordOf } from './record';
+import { oddsWhenScarce, scarce } from './scarce';
 
 /** Validation with fewer failures than this may hold none of the kind that a real fix mends. */
 const FEW_FAILURES = 8;
@@ -82,11 +84,42 @@ function validated(strata: Strata): Gate {
   return more.length > 0 ? more : 'harmful';
 }
 
+/** On so few items one chance failure would sink a real fix, so a loss counts only if it comes in three runs running. */
+function validatedOnFew(search: Search, strata: Strata): Gate {
+  const ruling = validated(strata);
+  if (ruling !== 'harmful') return ruling;
+  const run = onValidation(strata);
+  const lost = run.filter(({ gain, answer }) => gain < 0 && !answer.flaky);
+  const unsure = shaky(search) ? lost.filter(({ answer }) => answer.runs < 3) : [];
+  if (unsure.length > 0) return unsure.map(({ entry }) => entry);
+  return sum(
+    run
+      .filter(mends)
+      .concat(lost)
+      .map(({ gain }) => gain),
+  ) >= 0
+    ? 'keep'
+    : 'harmful';
+}
+
+/** Runs every failure, and asks for better odds the more of the budget is left, as a real fix has time to come again. */
+function whenScarce(search: Search, strata: Strata): Gate {
+  const left = strata.failures.left.concat(strata.fitFailures.left);
+  if (left.length > 0) return left;
+  const budget = Math.log2(1 + (room(search) + search.state.costs.climbUnits) / 300);
+  const enough = Math.min(1.4, 0.5 * budget - 0.2) + 0.35 * Math.log2(1 + room(search) / 600);
+  const lead = oddsWhenScarce(search, strata) - enough;
+  const again = lead > -2 ? toRepeat(search, unseen(strata).concat(strata.shown.run), 2) : [];
+  if (again.length > 0) return again;
+  return lead >= 0 ? validatedOnFew(search, strata) : 'inert';
+}
+
 /** On a budget, three small gates: the failures that it was shown, failures that it was not, and validation. */
 export function thriftily(search: Search, strata: Strata): Gate {
   const { shown } = strata;
   if (shown.left.length > 0) return shown.left;
   if (shown.run.length > 0 && improved(shown.run) === 0) return 'inert';
+  if (scarce(search)) return whenScarce(search, strata);
   const real = generalises(search, strata);
   if (Array.isArray(real)) return real;
   return real ? validated(strata) : 'inert';

@@ -3,16 +3,16 @@ import { sumSimple as sum } from 'simple-statistics';
 import type { Search } from '../state';
 import { type Compared, mends, type Strata, unseen } from './evidence';
 import { flukeRate, survival } from './flukes';
-import { recordOf } from './record';
+import { type ItemsRecord, recordOf } from './record';
 
 /** A change does nothing, copies the items that it was shown, or is a real fix. */
 export type Kinds = Record<'inert' | 'copy' | 'real', number>;
 
 /** The shares of all failures that a real fix may mend, and of those shown that a copy does. */
-const REACH = [0.04, 0.1, 0.25];
-const COPIED = [0.5, 0.85];
+export const REACH = [0.04, 0.1, 0.25];
+export const COPIED = [0.5, 0.85];
 /** The chance that a real fix mends a failure at which it was aimed. */
-const AIMED = 0.85;
+export const AIMED = 0.85;
 /** Proposals without a keep after which a real fix is taken to be half as common. */
 const DRY = 42;
 
@@ -21,15 +21,18 @@ function averageOf(logs: number[]): number {
   return top + Math.log(sum(logs.map((log) => Math.exp(log - top))) / logs.length);
 }
 
+/** The log of how much better than chance an answer is explained by a change that mends this share of such items. */
+export function lift(record: ItemsRecord, item: Compared, share: number): number {
+  if (!mends(item)) return Math.log(1 - share);
+  const { entry, answer } = item;
+  const reruns = answer.runs - 1 + Math.max(0, Math.min(answer.runs, entry.runs - 2));
+  return Math.log(1 - share + share / flukeRate(record, entry) / survival(record) ** reruns);
+}
+
 /** The log of each kind's weight: how common it is, times how much better than chance it explains the answers. */
 function weigh(search: Search, shown: Compared[], others: Compared[]): Kinds {
   const record = recordOf(search);
-  const one = (item: Compared, share: number): number => {
-    if (!mends(item)) return Math.log(1 - share);
-    const { entry, answer } = item;
-    const reruns = answer.runs - 1 + Math.max(0, Math.min(answer.runs, entry.runs - 2));
-    return Math.log(1 - share + share / flukeRate(record, entry) / survival(record) ** reruns);
-  };
+  const one = (item: Compared, share: number): number => lift(record, item, share);
   const all = (items: Compared[], share: number): number => sum(items.map((item) => one(item, share)));
   // A real fix aims at one of the failures shown, less likely one that has resisted others, or at all if they are alike.
   const aim = (item: Compared, share: number): number =>

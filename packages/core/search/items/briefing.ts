@@ -4,18 +4,24 @@ import { freshSeed } from '../random';
 import type { Search } from '../state';
 import type { Run } from '../types';
 import { shaky } from './flukes';
-import { type Entry, failing, type OpenSplit, poolSize, recordOf, runsOn, unsplit } from './record';
+import { ceiling, type Entry, failing, type OpenSplit, poolSize, recordOf, runsOn, unsplit } from './record';
+import { scarce } from './scarce';
 import { thrifty, unexplored } from './survey';
 
 /** The gates need at least so many known failures in each split. */
 const FEWEST_FAILURES = 8;
+/** Proposals without a keep that earn each pass one more run, and the most that it gets. */
+const STALL = 6;
+const MOST_RUNS = 8;
 
 /**
  * On a budget, a stalled climb shows fewer failures, so that rare kinds get their turn. Every third proposal is
- * shown at most a fifth of them: on a small dataset that leaves some to test a fix on.
+ * shown at most a fifth of them: on a small dataset that leaves some to test a fix on. Where failures are scarce,
+ * every other is shown one alone; the rest see several, since a copy tends to mend more of them than a fix does.
  */
 function amountToShow(search: Search, candidate: number): number {
   if (!thrifty(search)) return 20;
+  if (scarce(search)) return candidate % 2 === 0 ? 1 : 5;
   const amount = Math.max(3, Math.round(9 - 0.4 * search.state.sinceKeep));
   if (unsplit(search) || candidate % 3 !== 0) return amount;
   return Math.min(amount, Math.ceil(failing(search, 'fit').length / 5));
@@ -43,18 +49,24 @@ function breadth(search: Search, split: OpenSplit): number {
   return Math.max(stride * Math.floor(due / stride), failures < FEWEST_FAILURES ? known + stride : 0);
 }
 
-/** With no split and no failure left, the cases are run again to find any that fail now and then. */
-function seemPerfect(search: Search): Entry[] {
-  if (!unsplit(search) || failing(search, 'fit').length > 0) return [];
-  const enough = shaky(search) ? 8 : 3;
-  return recordOf(search).fit.filter(({ epoch, runs }) => epoch !== search.state.epoch || runs < enough);
+/** With too few failures to work on, the passes are run again to find any that fail now and then. */
+function doubtedPasses(search: Search): Entry[] {
+  const { fit, validation } = recordOf(search);
+  const below = (enough: number): Entry[] =>
+    fit
+      .concat(validation)
+      .filter(({ score }) => score >= ceiling(search))
+      .filter(({ epoch, runs }) => epoch !== search.state.epoch || runs < enough);
+  if (unsplit(search)) return failing(search, 'fit').length > 0 ? [] : below(shaky(search) ? MOST_RUNS : 3);
+  const stalls = Math.floor(search.state.sinceKeep / STALL);
+  return stalls > 0 && scarce(search) ? below(shaky(search) ? Math.min(MOST_RUNS, 2 + stalls) : 0) : [];
 }
 
 /** The runs due before a proposal: the record widens, and what is to be shown must still fail. */
 export function briefing(search: Search): Run[] {
   const { line, epoch, proposed } = search.state;
   const items = [
-    ...seemPerfect(search),
+    ...doubtedPasses(search),
     ...toShow(search, failing(search, 'fit'), proposed + 1).filter((entry) => entry.epoch !== epoch),
     ...unexplored(search, 'fit', breadth(search, 'fit')),
     ...unexplored(search, 'validation', breadth(search, 'validation')),

@@ -109,6 +109,32 @@ test('on a small dataset, one clean gain does not make the next look like chance
   expect(progress.patch).toEqual([1, 2, 3, 4]);
 });
 
+const few = { dataset: { fit: 8, validation: 6, test: 6 }, stop: { evaluations: 3000 } };
+const mending = (...positions: number[]): Script => ({
+  fixes: (split, position) => split === 'fit' && positions.includes(position),
+});
+
+test('with few failures, a fix that comes again is kept, and ever different copies are not', () => {
+  // Candidates with odd numbers are shown all three failures.
+  const copies = [mending(5, 6), {}, mending(6, 7), {}, mending(5, 7), {}, mending(5, 6, 7)];
+  const idle = Array(8).fill({});
+  expect(study([...idle, ...copies], few).run().progress.patch).toEqual([]);
+  const { patch } = study([...idle, ...Array(30).fill(mending(6))], few).run().progress;
+  expect(patch).toHaveLength(1);
+  expect(patch[0]).toBeGreaterThan(idle.length + 1);
+});
+
+test('with few failures, a stalled climb finds the items that fail now and then', () => {
+  const shown = (noise: number) =>
+    new Set(
+      study(Array(40).fill({}), few, { noise })
+        .run()
+        .steps.flatMap((step) => (step.kind === 'propose' && step.candidate > 20 ? step.failures : [])),
+    );
+  expect([...shown(0)].sort()).toEqual([5, 6, 7]);
+  expect(shown(0.3).size).toBeGreaterThan(4);
+});
+
 const cases = { dataset: { fit: 20, validation: 0, test: 0 } };
 
 test('with no split and no `repeats`, a deterministic task runs each case once for each candidate', () => {

@@ -3,7 +3,7 @@ import { type Estimate, same } from '../../statistics/estimate';
 import type { Search, Trial } from '../state';
 import { ceiling, type Entry, type Item, keyOf, recordOf, type Scored, unsplit } from './record';
 
-/** A candidate's mean score on one item. It is `flaky` once a gain there has failed to repeat. */
+/** A candidate's mean score on one item. It is `flaky` once a gain or a loss there has failed to repeat. */
 export type Answer = Item & Scored & { flaky?: true };
 
 /** An item of the record beside a candidate's answer to it. */

@@ -5,6 +5,7 @@ import type { Observed } from '../steps';
 import { chancesOf } from './belief';
 import { type Compared, compared, onValidation, stratify, unseen, worsened } from './evidence';
 import { answersOf, type Entry, keyOf, recordOf, type Scored, unsplit } from './record';
+import { recordEcho, scarce } from './scarce';
 import { thrifty } from './survey';
 
 /** How much of what is known of an item's steadiness outlasts a keep, which shifts every item a little. */
@@ -60,10 +61,9 @@ function recordTrial(search: Search, trial: Trial, run: Observed): void {
     if (!earlier || run.reuse) continue;
     const best = record[answer.split].find(({ position }) => position === answer.position)?.score ?? 0;
     if (earlier.score > best) record.jitter.rechecks++;
-    if (earlier.score > best && answer.score <= best) {
-      record.jitter.undone++;
+    if (earlier.score > best && answer.score <= best) record.jitter.undone++;
+    if (earlier.score > best ? answer.score <= best : earlier.score < best && answer.score >= best)
       earlier.flaky = true;
-    }
     Object.assign(earlier, rerun(search, earlier, answer.score));
   }
   trial.items = [...answers.values()];
@@ -91,6 +91,7 @@ export function settle(search: Search, trial: Trial, kept: boolean): void {
   if (trial.epoch !== epoch || !trial.items) return;
   const strata = stratify(search, trial);
   const shown = strata.shown.run;
+  if (scarce(search)) recordEcho(search, strata, kept);
   // Its moves were flukes to the extent that it seems to do nothing. A keep that broke no item of a full pass is believed.
   if (!kept || thrifty(search) || worsened(onValidation(strata)) > 0) {
     const { inert, real } = chancesOf(search, strata);

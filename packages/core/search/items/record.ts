@@ -24,6 +24,8 @@ export type Entry = Item & {
   /** How often proposers have been shown it, and how stubbornly it has kept failing for them. */
   shown: number;
   resisted: number;
+  /** While failures are scarce: how many proposals were aimed at it, each shared among the items shown. */
+  aimed?: number;
   /** Set once the best's score on it has changed: such items tell the kept changes apart. */
   swung?: true;
 };
@@ -35,6 +37,8 @@ export type ItemsRecord = Record<OpenSplit, Entry[]> & {
   jitter: { reruns: number; squares: number; rechecks: number; undone: number };
   /** `tried` and `moved` over all items: how often an item improves by chance. */
   flukes: { tried: number; moved: number };
+  /** While failures are scarce: sets of items that discarded candidates mended, and how many seemed real fixes. */
+  echoes?: { keys: number[]; times: number }[];
 };
 
 /** The climb works on a sample of at most so many items, which bounds the state's size. */
