@@ -12,8 +12,8 @@ import { openSlots } from './dispatch/slots';
 import { errandSource, stepSource, type Workplace } from './dispatch/sources';
 import { openModels } from './models/models';
 import type { Tools } from './tools';
-import { dismissSpares } from './workspace/sandbox/standby';
 import { clearAway } from './workspace/scratch';
+import { dismissSpares } from './workspace/spare';
 
 const ERRAND_SLOTS = 8;
 const TIDY_MS = 10 * 60_000;
@@ -107,7 +107,7 @@ export async function startWorker({
       unsubscribe();
       await briefly([...loops, ...both.map((work) => work.abort(true))]);
       clearTimeout(cutOff);
-      dismissSpares();
+      await dismissSpares();
       await briefly([presence.retire(), leases.close(), shared.models.close()]);
       log.info({ worker: info }, 'The worker has stopped');
     },

@@ -36,11 +36,17 @@ export function isIntact(kept: string, thorough: boolean): boolean {
   return recorded > FEW_ENTRIES && !thorough ? existsSync(join(kept, 'checkout')) : census(kept) === recorded;
 }
 
-/** Does work in a folder, and drops its outcome if the folder was deleted meanwhile, even if it was made again. */
-export async function unlessDeleted<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
+/** Returns a check that throws if the folder has been deleted since, even if it was made again. */
+export function markWhole(folder: string): () => void {
   const mark = join(folder, 'whole');
   writeFileSync(mark, '');
-  return work().finally(() => {
+  return () => {
     if (!existsSync(mark)) throw deleted();
-  });
+  };
+}
+
+/** Does work in a folder, and drops its outcome if the folder was deleted meanwhile. */
+export async function unlessDeleted<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
+  const checkWhole = markWhole(folder);
+  return work().finally(checkWhole);
 }

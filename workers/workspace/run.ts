@@ -1,11 +1,13 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Contents, contentsOver, type Layer, lay, openLayer } from './checkout';
+import { type Contents, contentsOver, type Layer, lay } from './checkout';
 import type { TreeFiles } from './files';
 import { deleted, isIntact, unlessDeleted } from './intact';
-import { overlayWorks, runSandboxed } from './sandbox/sandbox';
-import { CHECKOUT, type CommandResult, HOME, type Mount } from './sandbox/types';
+import { runSandboxed } from './sandbox/sandbox';
+import type { CommandResult } from './sandbox/types';
 import { discard, holding, withTemporary } from './scratch';
+import { type Ground, layOut, type Site } from './site';
+import { withSpare } from './spare';
 import type { Command } from './types';
 
 /**
@@ -27,49 +29,37 @@ export type Around<Result> = (
   laid: Contents,
 ) => Promise<Result>;
 
-/** Runs a command on `tree`, over the folder `prepared` that setup made from `setUp`. */
-export async function runOn<Result>(
-  { root, prepared, setUp, tree }: { root: string; prepared: string; setUp: TreeFiles; tree: TreeFiles },
-  { run, files = {}, mounts = [], sandbox, ...rest }: Command,
-  around: Around<Result>,
-): Promise<Result> {
+/** Runs a command on `tree`, over the folder that setup made from `setUp`. */
+export async function runOn<Result = CommandResult>(
+  { setUp, tree, ...ground }: Ground & { setUp: TreeFiles; tree: TreeFiles },
+  command: Command,
+  around?: Around<Result>,
+): Promise<Result | CommandResult> {
+  const { root, prepared } = ground;
   let failure: string | null = 'did not run';
-  const inFolder = async (folder: string): Promise<Result> => {
-    const overlay = await overlayWorks(root);
-    const checkout = await openLayer(join(prepared, 'checkout'), join(folder, 'checkout'), CHECKOUT, overlay);
-    const [filledHome, home] = [join(prepared, 'home'), join(folder, 'home')];
-    const hasHome = existsSync(filledHome);
-    if (!hasHome) mkdirSync(home);
-    const homeMount: Mount = hasHome
-      ? (await openLayer(filledHome, home, HOME, overlay)).mount
-      : { kind: 'bind', source: home, target: HOME, writable: true };
-    const fileMounts = Object.entries(files).map(([target, text], index): Mount => {
-      const source = join(folder, `file-${index}`);
-      writeFileSync(source, text);
-      return { kind: 'bind', source, target, writable: false };
-    });
-
+  async function runAt({ checkout, run }: Site): Promise<Result | CommandResult> {
     const changed = tree.changeFrom(setUp).map(({ path }) => path);
-    const stale = sandbox.caches?.length ? everChanged(prepared, changed) : [];
+    const stale = command.sandbox.caches?.length ? everChanged(prepared, changed) : [];
     const paths = [...new Set([...changed, ...stale.filter((path) => tree.state(path))])];
     const laid = await contentsOver(checkout.pristine, setUp, tree, paths);
     await lay(checkout, laid);
     const start = async (): Promise<CommandResult> => {
-      const result = await runSandboxed({
-        ...rest,
-        command: run,
-        mounts: [checkout.mount, homeMount, ...fileMounts, ...mounts],
-        spec: sandbox,
-        cacheFolder: join(prepared, 'caches'),
-      });
+      const result = await run();
       failure = result.failure;
       return result;
     };
-    return around(start, checkout, laid);
-  };
-  const attempt = (): Promise<Result> =>
+    return around ? around(start, checkout, laid) : start();
+  }
+  const afresh = (): Promise<Result | CommandResult> =>
+    withTemporary(root, (folder) =>
+      unlessDeleted(folder, async () => {
+        const { checkout, requestFor } = await layOut(ground, folder, command.files);
+        return runAt({ checkout, run: () => runSandboxed(requestFor(command)) });
+      }),
+    );
+  const attempt = (): Promise<Result | CommandResult> =>
     holding(prepared, () =>
-      withTemporary(root, (folder) => unlessDeleted(folder, () => inFolder(folder))),
+      around ? afresh() : withSpare(ground, command, (site) => (site ? runAt(site) : afresh())),
     ).finally(async () => {
       if (isIntact(prepared, failure !== null)) return;
       await discard(root, prepared);

@@ -80,10 +80,10 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
 
   const watch = folderWatcher();
 
-  async function execute<Result>(
+  async function execute<Result = CommandResult>(
     tree: Tree,
     command: Command,
-    around: Around<Result>,
+    around?: Around<Result>,
   ): Promise<Result | CommandResult> {
     const files = await filesOf(tree);
     const { folder: prepared, tree: setUp, result } = await prepare(options, files.base, tree, command);
@@ -121,7 +121,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     },
     prepare: async (tree, listeners = {}) =>
       (await prepare(options, await baseFiles(), tree, listeners)).result,
-    run: (tree, command) => execute(tree, command, (start) => start()),
+    run: (tree, command) => execute(tree, command),
     async edit(tree, command) {
       const files = await filesOf(tree);
       const ignored = await ignoredIn(files, base.prefix);

@@ -1,15 +1,15 @@
-import type { ChildProcess } from 'node:child_process';
+// A bwrap from its start to its end.
 import { once } from 'node:events';
-import { constants } from 'node:os';
-import type { Duplex, Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import * as z from 'zod';
 import { Refusal } from '#core/errors';
 import { textOf } from './access';
+import { startGuarded } from './guard';
 import { findBreach, type Inspect } from './limits';
 import { filesInEtc, IDENTITY } from './mounts';
-import { CONTROL, channel, FIRST_FILE, INFO, launch } from './standby';
+import { type Lent, openInput, openPipeFrom, openPipeTo, pathOf } from './pipes';
 
 export type Launch = {
   program: string;
@@ -17,7 +17,7 @@ export type Launch = {
   options: string[];
   files: Record<string, string>;
   command: string[];
-  stdin?: string;
+  hasStdin: boolean;
 };
 
 /** A running sandbox. */
@@ -25,8 +25,9 @@ export type Confined = {
   stdout: Readable;
   stderr: Readable;
   services: Readable;
-  /** The line to the launcher. */
-  control: Duplex;
+  /** The lines from the launcher, and to it. */
+  reports: Readable;
+  orders: Writable;
   /** Undefined when the sandbox failed before it had a process. */
   inspect: Promise<Inspect | undefined>;
   /** Resolves when the command exits, with its status as a shell would give it. */
@@ -35,9 +36,18 @@ export type Confined = {
   end: () => Promise<void>;
 };
 
+export type Bubble = Confined & {
+  /** Where the worker sees the sandbox's files, once they are mounted; undefined if it has ended, or is too slow. */
+  root(patienceMs: number): Promise<string | undefined>;
+  giveStdin(text: string): void;
+  /** Ends one that nobody follows. */
+  dismiss(): Promise<void>;
+};
+
+const [STATUS, OPTIONS, FIRST_FILE] = [6, 7, 8];
+const KILLED = 137;
 /** Linux's limit on one argument or variable. */
 const LONGEST_ARGUMENT = 128 * 1024 - 256;
-const Info = z.object({ 'child-pid': z.int().positive() });
 
 export function refuseUnfit(argument: string): void {
   if (argument.includes('\0')) throw new Refusal('A command, path or variable may not hold a NUL character.');
@@ -46,10 +56,7 @@ export function refuseUnfit(argument: string): void {
   }
 }
 
-export async function exitStatus(child: ChildProcess): Promise<number> {
-  const [code, signal] = await once(child, 'exit');
-  return code ?? 128 + constants.signals[signal as NodeJS.Signals];
-}
+type Process = { pid: number; startTime: string | undefined };
 
 /** Tells a process from a later one with the same id. Undefined once it has ended. */
 function startTimeOf(pid: number): string | undefined {
@@ -57,45 +64,110 @@ function startTimeOf(pid: number): string | undefined {
   return fields[0] === 'Z' ? undefined : fields[19];
 }
 
-/** The kernel kills a namespace's other processes with its first, which is the last to go. */
-async function endNamespace(init: number, startTime: string | undefined): Promise<void> {
-  while (startTime && startTimeOf(init) === startTime) {
-    try {
-      process.kill(init, 'SIGKILL');
-    } catch {
-      return;
-    }
-    await sleep(1);
+function lives({ pid, startTime }: Process): boolean {
+  return startTime !== undefined && startTimeOf(pid) === startTime;
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has just ended.
   }
 }
 
-export async function startConfined({ options, files, ...shape }: Launch): Promise<Confined> {
+/** What bwrap tells of the sandbox's first process, and of how the command ended. If it is killed, it tells nothing. */
+function follow(status: Readable): { first: Promise<Process | undefined>; exited: Promise<number> } {
+  const lines = createInterface(status);
+  let code = KILLED;
+  const first = new Promise<Process | undefined>((resolve) => {
+    lines.on('close', () => resolve(undefined));
+    lines.on('line', (line) => {
+      const pid = /"child-pid": (\d+)/.exec(line)?.[1];
+      if (pid) resolve({ pid: Number(pid), startTime: startTimeOf(Number(pid)) });
+      code = Number(/"exit-code": (\d+)/.exec(line)?.[1] ?? code);
+    });
+  });
+  return { first, exited: new Promise((resolve) => lines.on('close', () => resolve(code))) };
+}
+
+function allOptions({ options, files }: Launch, copies: string[]): string[] {
   // bwrap reads the whole mount table for each mount, so a file is copied unless it must cover another.
   const own = Object.keys(files).filter((path) => path in IDENTITY);
   const covering = Object.keys(files).filter((path) => !(path in IDENTITY));
-  const copies = filesInEtc();
   const descriptorOf = (path: string): string =>
     String(FIRST_FILE + [...Object.keys(files), ...copies].indexOf(path));
-  const all = [
+  return [
     ...[...own, ...copies].flatMap((path) => ['--file', descriptorOf(path), path]),
     ...options,
     ...covering.flatMap((path) => ['--ro-bind-data', descriptorOf(path), path]),
-    ...['--remount-ro', '/', '--info-fd', String(INFO)],
+    ...['--remount-ro', '/', '--json-status-fd', String(STATUS)],
   ];
-  for (const argument of [...all, ...shape.command]) refuseUnfit(argument);
-  const { child, ...outputs } = await launch({ ...shape, texts: Object.values(files), copies }, all);
-  const first = text(channel(child, INFO))
-    .then((info) => Info.parse(JSON.parse(info))['child-pid'])
-    .then((pid) => ({ pid, startTime: startTimeOf(pid) }))
-    .catch(() => undefined);
+}
+
+export async function startConfined(launch: Launch): Promise<Bubble> {
+  const copies = filesInEtc();
+  const options = allOptions(launch, copies);
+  for (const argument of [...options, ...launch.command]) refuseUnfit(argument);
+  const [stdout, stderr, reports, services, orders, status] = await Promise.all([
+    ...([openPipeFrom(), openPipeFrom(), openPipeFrom(), openPipeFrom()] as const),
+    ...([openPipeTo(), openPipeFrom()] as const),
+  ]);
+  const stdin = openInput(launch.hasStdin ? '' : undefined);
+  const inputs = [
+    ...[`${options.join('\0')}\0`, ...Object.values(launch.files)].map((text) => openInput(text)),
+    ...copies.map((path) => openSync(path, 'r')),
+  ];
+  const passing = [stdout, stderr, reports, services, orders, status].map(({ lent }) => lent);
+  passing.push(...inputs.map((descriptor): Lent => ({ descriptor, to: 'read' })));
+
+  const { first, exited } = follow(status.stream);
+  let running = true;
+  async function endNamespace(): Promise<void> {
+    // The kernel kills a namespace's other processes with its first, which is the last to go.
+    for (const init = await first; init && lives(init); await sleep(1)) kill(init.pid);
+  }
+  const gone = exited.then(async () => {
+    running = false;
+    closeSync(stdin);
+    await endNamespace();
+    orders.stream.destroy();
+  });
+  const drain = (): void => {
+    for (const { stream } of [stdout, stderr, reports, services]) stream.resume();
+  };
+  const command = [launch.program, '--args', String(OPTIONS), ...launch.command];
+  const group = await startGuarded(command, [{ descriptor: stdin, to: 'read' }, ...passing], exited)
+    .catch((error: unknown) => {
+      drain();
+      throw error;
+    })
+    .finally(() => {
+      for (const { descriptor } of passing) closeSync(descriptor);
+    });
+  async function end(): Promise<void> {
+    // A bwrap that dies as it starts leaves a child in its group, which waits for ever.
+    if (running) kill(-group);
+    await Promise.all([running && endNamespace(), gone]);
+  }
   return {
-    ...outputs,
-    control: channel(child, CONTROL),
+    ...{ stdout: stdout.stream, stderr: stderr.stream, services: services.stream },
+    ...{ reports: reports.stream, orders: orders.stream, exited, end },
     inspect: first.then((init) => init && ((limits) => findBreach(init.pid, limits))),
-    exited: exitStatus(child),
-    end: async () => {
-      const init = await first;
-      if (init) await endNamespace(init.pid, init.startTime);
+    async root(patienceMs) {
+      // The launcher's first report says that it is up.
+      if (reports.stream.readableLength === 0)
+        await Promise.race([
+          once(reports.stream, 'readable'),
+          exited,
+          sleep(patienceMs, null, { ref: false }),
+        ]);
+      const init = running && reports.stream.readableLength > 0 ? await first : undefined;
+      return init && lives(init) ? `/proc/${init.pid}/root` : undefined;
     },
+    giveStdin(text) {
+      if (running) writeFileSync(pathOf(stdin), text);
+    },
+    dismiss: () => end().finally(drain),
   };
 }

@@ -17,11 +17,15 @@ const O_CLOEXEC = 0o2000000;
 /** Handles of FIFOs that nobody has open. They are reused, as making one costs a process. */
 const idle: number[] = [];
 
-export type Pipe = {
-  reader: Socket;
-  /** For the child; close it once that has started. */
-  writer: number;
-};
+/** The worker's end of a pipe, and the descriptor for the other: close that once the child has started. */
+export type Pipe = { stream: Socket; lent: Lent };
+
+/** One of the worker's descriptors, which a child gets opened anew. */
+export type Lent = { descriptor: number; to: 'read' | 'write' };
+
+export function pathOf(descriptor: number): string {
+  return `/proc/${process.pid}/fd/${descriptor}`;
+}
 
 function scratchPath(): string {
   return join(tmpdir(), `belay-${randomUUID()}`);
@@ -35,19 +39,29 @@ async function makeFifo(): Promise<number> {
   return handle;
 }
 
-export async function openPipe(): Promise<Pipe> {
+async function openFifo(): Promise<{ handle: number; reader: number; writer: number }> {
   const handle = idle.pop() ?? (await makeFifo());
-  const path = `/proc/self/fd/${handle}`;
+  const path = pathOf(handle);
   // The last command could have changed the mode.
   chmodSync(path, 0o600);
-  const reader = new Socket({
-    fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK),
-    writable: false,
-  });
-  reader
-    .setEncoding('utf8')
-    .on('close', () => (reader.readableEnded ? idle.push(handle) : closeSync(handle)));
-  return { reader, writer: openSync(path, constants.O_WRONLY) };
+  const reader = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  return { handle, reader, writer: openSync(path, constants.O_WRONLY) };
+}
+
+export async function openPipeFrom(): Promise<Pipe> {
+  const { handle, reader, writer } = await openFifo();
+  const stream = new Socket({ fd: reader, writable: false }).setEncoding('utf8');
+  stream.on('close', () => (stream.readableEnded ? idle.push(handle) : closeSync(handle)));
+  return { stream, lent: { descriptor: writer, to: 'write' } };
+}
+
+/** Close the stream only once every process that could read it is gone, as its FIFO is then used again. */
+export async function openPipeTo(): Promise<Pipe> {
+  const { handle, reader, writer } = await openFifo();
+  // A child that fails early breaks the pipe; its stderr has the cause.
+  const stream = new Socket({ fd: writer, readable: false }).on('error', () => {});
+  stream.on('close', (broken) => (broken ? closeSync(handle) : idle.push(handle)));
+  return { stream, lent: { descriptor: reader, to: 'read' } };
 }
 
 let strays: number[] | undefined;
@@ -63,9 +77,9 @@ export function strayDescriptors(): number[] {
   return strays;
 }
 
-/** A descriptor from which `text` can be read, with no name left on disk. */
-export function openInput(text: string | undefined): number {
-  if (!text) return openSync('/dev/null', 'r');
+/** A descriptor from which `text` can be read, with no name left on disk; without one, /dev/null. */
+export function openInput(text?: string): number {
+  if (text === undefined) return openSync('/dev/null', 'r');
   const path = scratchPath();
   writeFileSync(path, text, { flag: 'wx', mode: 0o600 });
   const input = openSync(path, 'r');

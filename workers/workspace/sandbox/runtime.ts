@@ -1,23 +1,23 @@
 // The sandbox on macOS: @anthropic-ai/sandbox-runtime. Its manager holds one policy for a whole process
 // and loose defaults, so this calls the two functions below it, with a policy for each command.
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdtempSync, realpathSync, unlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { PassThrough } from 'node:stream';
+import { type Duplex, PassThrough } from 'node:stream';
 import { wrapCommandWithSandboxLinux } from '@anthropic-ai/sandbox-runtime/dist/sandbox/linux-sandbox-utils.js';
 import { wrapCommandWithSandboxMacOS } from '@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js';
 import { quote } from '@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js';
 import { Outage } from '#core/errors';
 import { remove, statInside } from '../disk';
 import { findBubblewrap } from './bubblewrap';
-import { type Confined, exitStatus, refuseUnfit } from './confined';
+import { type Confined, refuseUnfit } from './confined';
 import { tieToWorker } from './guard';
+import { variablesOrder } from './launcher';
 import { openInput, strayDescriptors } from './pipes';
 import { followFamily } from './process-family';
 import { type FileView, layOut } from './runtime-files';
-import { channel } from './standby';
 import { CHECKOUT, type Plan } from './types';
 
 const [CONTROL, SERVICES, SCRIPT] = [3, 4, 5];
@@ -26,6 +26,16 @@ const DRAIN_MS = 5000;
 /** The variables and the command come through a descriptor, so `ps` shows no value and none is inherited. */
 const BOOT = `exec /usr/bin/env -i /bin/sh -c 'eval "$(/bin/cat <&${SCRIPT})"'`;
 const DEVICES = ['/dev/null', '/dev/stdout', '/dev/stderr', '/dev/fd', '/dev/dtracehelper'];
+
+function channel(child: ChildProcess, descriptor: number): Duplex {
+  // A sandbox that fails early resets its channels; its stderr has the cause.
+  return (child.stdio[descriptor] as Duplex).on('error', () => {});
+}
+
+async function exitStatus(child: ChildProcess): Promise<number> {
+  const [code, signal] = await once(child, 'exit');
+  return code ?? 128 + constants.signals[signal as NodeJS.Signals];
+}
 
 async function wrap({ request, loopbackPorts }: Plan, view: FileView): Promise<string> {
   const policy = {
@@ -63,13 +73,13 @@ async function wrap({ request, loopbackPorts }: Plan, view: FileView): Promise<s
   });
 }
 
-function scriptFor({ env, command }: Plan, { translate }: FileView): string {
-  const variables = Object.entries({ ...env, TMPDIR: '/belay/tmp' }).map(
+function scriptFor({ env, named, command }: Plan, { translate }: FileView): string {
+  const variables = Object.entries({ ...env, ...named, TMPDIR: '/belay/tmp' }).map(
     ([name, value]) => `${name}=${value}`,
   );
   for (const argument of [...variables, ...command]) refuseUnfit(argument);
   const words = (list: string[]): string => quote(list.map(translate));
-  return `exec ${SCRIPT}<&-; cd ${words([CHECKOUT])} || exit; export ${words(variables)}; exec ${words(command)}`;
+  return `exec ${SCRIPT}<&${CONTROL}; cd ${words([CHECKOUT])} || exit; export ${words(variables)}; exec ${words(command)}`;
 }
 
 async function start(plan: Plan, view: FileView): Promise<Confined> {
@@ -77,7 +87,7 @@ async function start(plan: Plan, view: FileView): Promise<Confined> {
   const stdio: ('pipe' | number)[] = Array(SCRIPT + 1).fill('pipe');
   const wrapped = await wrap(plan, view);
   // On macOS, Node itself passes on no descriptor but those named.
-  const nothing = openInput(undefined);
+  const nothing = openInput();
   if (process.platform === 'linux') for (const stray of strayDescriptors()) stdio[stray] ??= nothing;
   const child = spawn('/bin/sh', ['-c', `exec ${wrapped}`], {
     cwd: '/',
@@ -90,6 +100,8 @@ async function start(plan: Plan, view: FileView): Promise<Confined> {
   await once(child, 'spawn');
   channel(child, 0).end(plan.request.stdin);
   channel(child, SCRIPT).end(script).resume();
+  const control = channel(child, CONTROL);
+  control.write(variablesOrder([]));
   const family = followFamily(child);
   const [stdout, stderr, services] = [1, 2, SERVICES].map((descriptor) => {
     const stream = channel(child, descriptor);
@@ -101,9 +113,9 @@ async function start(plan: Plan, view: FileView): Promise<Confined> {
   }) as [PassThrough, PassThrough, PassThrough];
   return {
     ...{ stdout, stderr, services },
-    control: channel(child, CONTROL),
+    ...{ reports: control, orders: control },
     inspect: Promise.resolve(family.findBreach),
-    exited: exitStatus(child),
+    exited: exitStatus(child).finally(() => control.destroy()),
     end: family.end,
   };
 }

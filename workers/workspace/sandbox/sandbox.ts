@@ -3,23 +3,16 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Outage } from '#core/errors';
 import { findBubblewrap } from './bubblewrap';
-import { type Confined, startConfined } from './confined';
+import { type Bubble, refuseUnfit, startConfined } from './confined';
 import { baseEnvironment, namedEnvironment } from './environment';
-import { launcherArguments } from './launcher';
+import { launcherArguments, variablesOrder } from './launcher';
 import { limitsOf } from './limits';
 import { fileSystemArguments, IDENTITY } from './mounts';
 import { type Network, openNetwork } from './network';
 import { runAccess, setupAccess } from './registries';
-import { supervise } from './supervise';
+import { supervise, type Terms } from './supervise';
 import { findToolchains } from './toolchains';
-import {
-  CHECKOUT,
-  type CommandResult,
-  type Mount,
-  type Plan,
-  type Sandbox,
-  type SandboxRequest,
-} from './types';
+import { CHECKOUT, type CommandResult, type Mount, type Plan, type SandboxRequest } from './types';
 import { witness } from './witness';
 
 export { networkErrorIn } from './network-errors';
@@ -29,7 +22,7 @@ export function usesRuntime(): boolean {
   return process.platform === 'darwin' || process.env.BELAY_SANDBOX === 'runtime';
 }
 
-async function startBubblewrap({ request, readOnly, files, env, command }: Plan): Promise<Confined> {
+async function startBubblewrap({ request, readOnly, files, env, command }: Plan): Promise<Bubble> {
   const { program, isolation } = await findBubblewrap();
   return startConfined({
     program,
@@ -42,11 +35,11 @@ async function startBubblewrap({ request, readOnly, files, env, command }: Plan)
     ],
     files: { ...IDENTITY, ...files },
     command,
-    stdin: request.stdin,
+    hasStdin: Boolean(request.stdin),
   });
 }
 
-async function run(request: SandboxRequest, network: Network | undefined): Promise<CommandResult> {
+function planFor(request: SandboxRequest, network?: Network): { plan: Plan; terms: Terms } {
   const { spec, setup } = request;
   const toolchains = findToolchains();
   const registries = setup ? setupAccess() : runAccess(Boolean(spec.hosts?.length));
@@ -54,37 +47,61 @@ async function run(request: SandboxRequest, network: Network | undefined): Promi
   // In setup a service would listen on the worker's own loopback, and before what it needs is installed.
   const services = setup ? [] : [...(network?.relays ?? []), ...(spec.services ?? [])];
   const mounts = [...request.mounts, ...(network?.mounts ?? [])];
-  const env = {
-    ...baseEnvironment(request, toolchains.path),
-    ...toolchains.env,
-    ...registries.env,
-    ...network?.env,
-    ...namedEnvironment(request),
-  };
-  const plan: Plan = {
-    request: { ...request, mounts },
-    env,
-    readOnly: [...toolchains.readOnly, ...registries.readOnly],
-    files: { ...toolchains.files, ...registries.files },
-    command: launcherArguments(request.command, services, limits.processes),
-    loopbackPorts: network?.loopbackPorts ?? [],
-  };
   const secrets = [...Object.values(request.secrets), ...registries.credentials];
-  const follow = (sandbox: Confined): Promise<CommandResult> =>
-    supervise(sandbox, { request, services, limits, secrets, refusals: network?.refusals });
-  if (usesRuntime()) return (await import('./runtime')).withRuntime(plan, follow);
-  return follow(await startBubblewrap(plan));
+  return {
+    plan: {
+      request: { ...request, mounts },
+      env: {
+        ...baseEnvironment(request, toolchains.path),
+        ...toolchains.env,
+        ...registries.env,
+        ...network?.env,
+      },
+      named: namedEnvironment(request),
+      readOnly: [...toolchains.readOnly, ...registries.readOnly],
+      files: { ...toolchains.files, ...registries.files },
+      command: launcherArguments(request.command, services, limits.processes),
+      loopbackPorts: network?.loopbackPorts ?? [],
+    },
+    terms: { request, services, limits, secrets, refusals: network?.refusals },
+  };
 }
 
-export const runSandboxed: Sandbox = async (request) => {
+/** Starts the sandbox for a later request, which may differ from this one in `env`, `secrets`, its time and the text of `stdin`. */
+export function startAhead(request: SandboxRequest): Promise<Bubble> {
+  return startBubblewrap(planFor(request).plan);
+}
+
+async function run(request: SandboxRequest, network?: Network, ahead?: Bubble): Promise<CommandResult> {
+  const { plan, terms } = planFor(request, network);
+  if (usesRuntime())
+    return (await import('./runtime')).withRuntime(plan, (sandbox) => supervise(sandbox, terms));
+  const variables = Object.entries(plan.named).map(([name, value]) => `${name}=${value}`);
+  for (const variable of variables) refuseUnfit(variable);
+  const sandbox = ahead ?? (await startBubblewrap(plan));
+  try {
+    if (request.stdin) sandbox.giveStdin(request.stdin);
+  } catch (error) {
+    await sandbox.dismiss();
+    throw error;
+  }
+  sandbox.orders.write(variablesOrder(variables));
+  return supervise(sandbox, terms);
+}
+
+/**
+ * A failed command is a result. A sandbox that cannot start throws an Outage that says how to get one,
+ * and an abort rejects with the signal's reason. No process outlives the call.
+ */
+export async function runSandboxed(request: SandboxRequest, ahead?: Bubble): Promise<CommandResult> {
   request.signal?.throwIfAborted();
   const network = request.setup ? undefined : await openNetwork(request.spec);
   try {
-    return await witness(request, () => run(request, network));
+    return await witness(request, () => run(request, network, ahead));
   } finally {
     await network?.close();
   }
-};
+}
 
 function probe(command: string, checkout: Mount): Promise<CommandResult> {
   return runSandboxed({

@@ -13,7 +13,7 @@ import type { CommandResult, SandboxRequest } from './types';
 const SERVICE_TIMEOUT = '60s';
 const START_TIMEOUT_MS = 60_000;
 
-type Terms = {
+export type Terms = {
   request: SandboxRequest;
   services: Service[];
   limits: Limits;
@@ -70,7 +70,7 @@ export async function supervise(sandbox: Confined, terms: Terms): Promise<Comman
     if (event === 'ready') {
       allow(request.timeoutMs, `ran past its ${seconds(request.timeoutMs)} timeout`);
       startedAt = performance.now();
-      sandbox.control.end('go\n');
+      sandbox.orders.write('go\n');
     }
   };
   const abort = (): void => stop('was stopped');
@@ -98,14 +98,15 @@ export async function supervise(sandbox: Confined, terms: Terms): Promise<Comman
   if (request.signal?.aborted) abort();
   const inspect = await sandbox.inspect;
   // The launcher writes each line at once, so a chunk holds whole lines.
-  sandbox.control.setEncoding('utf8').on('data', (lines: string) => {
+  const onReports = (lines: string): void => {
     if (inspect) stopWatching ??= watchLimits(inspect, limits, { onBreach: stop, onBlind });
     for (const line of lines.trim().split('\n')) hear(line);
-  });
+  };
+  sandbox.reports.setEncoding('utf8').on('data', onReports);
 
   const status = await sandbox.exited;
   const wallMs = startedAt === undefined ? 0 : performance.now() - startedAt;
-  sandbox.control.destroy();
+  sandbox.reports.off('data', onReports);
   clearTimeout(deadline);
   stopWatching?.();
   request.signal?.removeEventListener('abort', abort);

@@ -35,6 +35,8 @@ export type SandboxRequest = {
 /** A request, with all that any kind of sandbox needs in order to start it. */
 export type Plan = Access & {
   request: SandboxRequest;
+  /** The run's own variables, which win over `env`. */
+  named: Record<string, string>;
   /** The launcher, with the services and the command. */
   command: string[];
   /** The ports that the command may use, where it shares the worker's loopback. */
@@ -50,9 +52,3 @@ export type CommandResult = {
   /** The command alone, without the start of the sandbox's services. */
   wallMs: number;
 };
-
-/**
- * A failed command is a result. A sandbox that cannot start throws an Outage that says how to get one,
- * and an abort rejects with the signal's reason. No process outlives the call.
- */
-export type Sandbox = (request: SandboxRequest) => Promise<CommandResult>;

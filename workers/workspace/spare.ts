@@ -1,0 +1,105 @@
+// A sandbox takes longer to start than a quick command to run. So when one command comes in quick succession,
+// the next sandbox is started between two runs, and the tree is written into it once that is known.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { markWhole } from './intact';
+import { isWithin } from './sandbox/access';
+import { runSandboxed, startAhead, usesRuntime } from './sandbox/sandbox';
+import { CHECKOUT } from './sandbox/types';
+import { withTemporary } from './scratch';
+import { type Ground, layOut, type Site } from './site';
+import type { Command } from './types';
+
+/** How soon a command must come again, and how long a spare may take to start. */
+const QUICK_MS = 1000;
+
+/** `siteFor` gives nothing if its sandbox has failed. `release` ends it, and clears its folder away. */
+type Spare = { siteFor(command: Command): Promise<Site | undefined>; release(): void };
+
+const clearing = new Set<Promise<unknown>>();
+
+function openSpare(ground: Ground, like: Command): Spare {
+  let release = (): void => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  const ready = new Promise<((command: Command) => Promise<Site | undefined>) | undefined>((resolve) => {
+    const cleared = withTemporary(ground.root, async (folder) => {
+      const checkWhole = markWhole(folder);
+      const { checkout, requestFor } = await layOut(ground, folder);
+      if (checkout.mount.kind !== 'overlay') return;
+      const sandbox = await startAhead(requestFor(like));
+      resolve(async (command) => {
+        const root = await sandbox.root(QUICK_MS);
+        if (!root) return undefined;
+        // The layers of a mounted overlay may only be changed through it.
+        const top = root + CHECKOUT;
+        return {
+          checkout: {
+            ...checkout,
+            top,
+            mount: { kind: 'bind', source: top, target: CHECKOUT, writable: true },
+          },
+          run: () => runSandboxed(requestFor(command), sandbox).finally(checkWhole),
+        };
+      });
+      await released;
+      await sandbox.dismiss();
+    })
+      // The run that finds no spare meets the same fault, and reports it.
+      .catch(() => {})
+      .finally(() => {
+        resolve(undefined);
+        clearing.delete(cleared);
+      });
+    clearing.add(cleared);
+  });
+  return { siteFor: async (command) => (await ready)?.(command), release };
+}
+
+/** All that is fixed when a sandbox starts; undefined for a command whose mounts are its own, or cover the tree. */
+function shapeOf(
+  { prepared }: Ground,
+  { run, stdin, files = {}, mounts = [], sandbox }: Command,
+): string | undefined {
+  const { ports = [], hosts = [], caches = [], readOnly = [] } = sandbox;
+  const own = Object.keys(files).length + mounts.length + ports.length + hosts.length;
+  if (usesRuntime() || own > 0 || [...caches, ...readOnly].some((path) => isWithin(path, CHECKOUT))) return;
+  // The folder may have been discarded and made again.
+  const inode = statSync(join(prepared, 'checkout'), { throwIfNoEntry: false })?.ino;
+  return JSON.stringify([prepared, inode, run, Boolean(stdin), sandbox]);
+}
+
+/** The shapes that have just begun to run, or have a spare waiting. */
+const recent = new LRUCache<string, { spare?: Spare }>({
+  max: 4,
+  ttl: QUICK_MS,
+  ttlAutopurge: true,
+  dispose: ({ spare }) => spare?.release(),
+});
+
+export async function dismissSpares(): Promise<void> {
+  recent.clear();
+  await Promise.all(clearing);
+}
+
+/** Gives `use` a spare site for the command, if there is one. */
+export async function withSpare<Result>(
+  ground: Ground,
+  command: Command,
+  use: (site: Site | undefined) => Promise<Result>,
+): Promise<Result> {
+  const shape = shapeOf(ground, command);
+  if (!shape) return use(undefined);
+  const last = recent.get(shape);
+  const spare = last?.spare;
+  delete last?.spare;
+  recent.set(shape, {});
+  const result = await Promise.resolve(spare?.siteFor(command))
+    .then(use)
+    .finally(() => spare?.release());
+  const latest = recent.get(shape);
+  if (last && latest && !latest.spare) recent.set(shape, { spare: openSpare(ground, command) });
+  return result;
+}
