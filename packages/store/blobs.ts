@@ -24,7 +24,7 @@ export function openBlobs(db: Database): BlobStore {
     async put(bytes) {
       const key = sha256(bytes);
       if (!stored.has(key)) {
-        await db.$executeRaw(prepared`INSERT INTO "Blob" (key, bytes) VALUES (${key}, ${bytes})
+        await db.$direct(prepared`INSERT INTO "Blob" (key, bytes) VALUES (${key}, ${bytes})
           ON CONFLICT (key) DO UPDATE SET "storedAt" = now()`);
         stored.set(key, true);
         remember(key, bytes);

@@ -1,8 +1,8 @@
 import type { Budget, Load } from '#core/models/admission';
 import type { Reply } from '#core/models/completion';
 import type { Role } from '#core/models/price';
-import type { ModelCall } from './generated/client';
-import { insertion, jsonText, prepared } from './sql';
+import type { ModelCall, Prisma } from './generated/client';
+import { insertion, jsonText, prepared, rowsOf } from './sql';
 import type { Store } from './store';
 
 // Each function serves many calls at once, in as few round trips as it can.
@@ -26,7 +26,7 @@ export async function findReplies(
   studyId: string,
   keys: string[],
 ): Promise<Map<string, Reply>> {
-  const rows = await store.db.$queryRaw<ModelCall[]>(prepared`
+  const rows = await store.db.$direct<ModelCall>(prepared`
     SELECT * FROM "ModelCall" WHERE "studyId" = ${studyId} AND key = ANY(${keys})`);
   return new Map(
     rows.map(({ key, text, truncated, inputTokens: input, outputTokens: output, usd, ms }) => [
@@ -36,34 +36,50 @@ export async function findReplies(
   );
 }
 
+type LoadRow = { inFlight: Record<string, number>; budgets: Record<string, Budget> };
+
+/** One statement, so that a call settled meanwhile is seen as reserved or as spent, never as neither. */
+function loading(studyIds: string[]): Prisma.Sql {
+  return prepared`
+    WITH live AS (SELECT * FROM "Reservation" WHERE "seenAt" > now() - ${LAPSE}::interval)
+    SELECT
+      (SELECT coalesce(json_object_agg(endpoint, n), '{}')
+        FROM (SELECT endpoint, count(*) AS n FROM live GROUP BY endpoint) counts) AS "inFlight",
+      (SELECT coalesce(json_object_agg(id, json_build_object(
+          'capUsd', spec #> '{stop,usd}', 'spentUsd', usd, 'heldUsd', "heldUsd",
+          'reservedUsd', (SELECT coalesce(sum(live.usd), 0) FROM live WHERE "studyId" = "Study".id))), '{}')
+        FROM "Study" WHERE id = ANY(${studyIds}) AND spec #>> '{stop,usd}' IS NOT NULL) AS budgets`;
+}
+
 /** Shows `choose` the load and stores the reservations that it makes. One worker at a time does this. */
-export function reserve(
+export async function reserve(
   store: Store,
   studyIds: string[],
   choose: (load: Load) => Reservation[],
 ): Promise<void> {
-  return store.db.$transaction(async (db) => {
-    // Reservations need not outlive a crash of the database, so the commit does not wait for the disk.
-    await db.$executeRaw(prepared`SELECT pg_advisory_xact_lock(hashtext('belay reservations')),
-      set_config('synchronous_commit', 'off', true)`);
-    // One statement, so that a call settled meanwhile is seen as reserved or as spent, never as neither.
-    const [load] = await db.$queryRaw<
-      [{ inFlight: Record<string, number>; budgets: Record<string, Budget> }]
-    >(prepared`
-      WITH live AS (SELECT * FROM "Reservation" WHERE "seenAt" > now() - ${LAPSE}::interval)
-      SELECT
-        (SELECT coalesce(json_object_agg(endpoint, n), '{}')
-          FROM (SELECT endpoint, count(*) AS n FROM live GROUP BY endpoint) counts) AS "inFlight",
-        (SELECT coalesce(json_object_agg(id, json_build_object(
-            'capUsd', spec #> '{stop,usd}', 'spentUsd', usd, 'heldUsd', "heldUsd",
-            'reservedUsd', (SELECT coalesce(sum(live.usd), 0) FROM live WHERE "studyId" = "Study".id))), '{}')
-          FROM "Study" WHERE id = ANY(${studyIds}) AND spec #>> '{stop,usd}' IS NOT NULL) AS budgets`);
+  const client = await store.db.$pool.connect();
+  try {
+    const [, [load]] = await Promise.all([
+      // Reservations need not outlive a crash of the database, so the commit does not wait for the disk.
+      client.query(`BEGIN; SET LOCAL synchronous_commit = off;
+        SELECT pg_advisory_xact_lock(hashtext('belay reservations'))`),
+      rowsOf<LoadRow>(client, loading(studyIds)),
+    ]);
+    const { inFlight, budgets } = load as LoadRow;
     const reservations = choose({
-      inFlight: new Map(Object.entries(load.inFlight)),
-      budgets: new Map(Object.entries(load.budgets)),
+      inFlight: new Map(Object.entries(inFlight)),
+      budgets: new Map(Object.entries(budgets)),
     });
-    if (reservations.length > 0) await db.$executeRaw(insertion('Reservation', reservations));
-  });
+    await Promise.all([
+      reservations.length > 0 && rowsOf(client, insertion('Reservation', reservations)),
+      client.query('COMMIT'),
+    ]);
+    client.release();
+  } catch (error) {
+    // Ending the connection rolls the transaction back.
+    client.release(true);
+    throw error;
+  }
 }
 
 /** Keeps these reservations alive, and clears away those of workers long dead. */
@@ -84,7 +100,7 @@ export async function settle(store: Store, studyId: string | null, settlements: 
     const { input: inputTokens, output: outputTokens } = charge.tokens;
     return { ...reply, studyId, inputTokens, outputTokens, usd: charge.usd, ms: charge.ms };
   });
-  await store.db.$executeRaw(prepared`
+  await store.db.$direct(prepared`
     WITH released AS (DELETE FROM "Reservation" WHERE id = ANY(${settlements.map(({ id }) => id)})),
     charged AS (
       UPDATE "Study" SET usd = usd + ${usd}, tokens = tokens + ${tokens}, unpriced = unpriced + ${unpriced}

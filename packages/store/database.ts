@@ -3,7 +3,7 @@ import type { ITXClientDenyList } from '@prisma/client/runtime/client';
 import pg from 'pg';
 import { messageOf } from '#core/errors';
 import { type Prisma, PrismaClient } from './generated/client';
-import { statementName, storable } from './sql';
+import { rowsOf, statementName, storable } from './sql';
 
 /** A connection to a server that has gone silent fails, and does not wait for ever. */
 export const CONNECTING = {
@@ -42,21 +42,28 @@ export function isUnreachable(error: unknown): boolean {
   return UNREACHABLE.test(messageOf(error));
 }
 
-export type Database = PrismaClient;
+export type Database = PrismaClient & {
+  /** Runs one statement, at a fraction of what Prisma spends on it. */
+  $direct<Row = never>(statement: Prisma.Sql): Promise<Row[]>;
+  /** For statements that are sent one behind the other, without waiting for the answers. */
+  $pool: pg.Pool;
+};
 export type Transaction = Omit<PrismaClient, ITXClientDenyList>;
 
 export function openDatabase(url: string): Database {
+  const pool = openPool(url, 10, { pipeline: true });
   const client = new PrismaClient({
-    adapter: new PrismaPg(openPool(url, 10), {
+    adapter: new PrismaPg(pool, {
       disposeExternalPool: true,
       statementNameGenerator: statementName,
     }),
     transactionOptions: { maxWait: 30_000, timeout: 120_000 },
   });
   const extended = client.$extends({
+    client: { $direct: (statement: Prisma.Sql) => rowsOf(pool, statement), $pool: pool },
     query: { $allModels: { $allOperations: ({ args, query }) => query(storable(args)) } },
   });
-  // The extension adds no member, and the plain type is much quicker to check.
+  // The type that Prisma derives is slow to check.
   return extended as unknown as Database;
 }
 

@@ -35,7 +35,7 @@ async function holdLocks<Result>(
   try {
     for (const { name, exclusive } of locks) {
       const lock = exclusive ? 'pg_advisory_lock' : 'pg_advisory_lock_shared';
-      await client.query(`SELECT ${lock}(hashtextextended($1, 0))`, [name]);
+      await client.query({ name: lock, text: `SELECT ${lock}(hashtextextended($1, 0))`, values: [name] });
     }
     waiting[Symbol.dispose]();
     return await work();

@@ -1,4 +1,5 @@
 // The statements that run for every step. Prisma's model calls cost several times as much, as it compiles each write anew.
+// Outside a transaction they go to the driver itself, through `$direct`.
 import { createHash } from 'node:crypto';
 import pg from 'pg';
 import { Prisma } from './generated/client';
@@ -24,9 +25,21 @@ export function prepared(strings: TemplateStringsArray, ...values: unknown[]): P
   return Prisma.sql([PREPARED + strings[0], ...strings.slice(1)], ...values);
 }
 
+const statementNames = new Map<string, string>();
+
 /** Empty, which is no name, for a statement that is not to be kept. */
 export function statementName({ sql }: { sql: string }): string {
-  return sql.startsWith(PREPARED) ? createHash('sha1').update(sql).digest('hex') : '';
+  if (!sql.startsWith(PREPARED)) return '';
+  const name = statementNames.get(sql) ?? createHash('sha1').update(sql).digest('hex');
+  statementNames.set(sql, name);
+  return name;
+}
+
+export async function rowsOf<Row>(
+  client: pg.Pool | pg.ClientBase,
+  { text, values }: Prisma.Sql,
+): Promise<Row[]> {
+  return (await client.query({ name: statementName({ sql: text }), text, values })).rows;
 }
 
 export function identifiers(names: string[]): Prisma.Sql {

@@ -5,7 +5,7 @@ import type { QueueName } from '#store/queues';
 import type { Store } from '#store/store';
 
 /** Work that this worker has claimed. */
-type Task = { key: string; run(abort: AbortController): Promise<void> };
+export type Task = { key: string; run(abort: AbortController): Promise<void> };
 
 /** One kind of work, as Postgres lists it. */
 export type Source = {

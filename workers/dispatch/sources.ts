@@ -4,14 +4,25 @@ import { Outage } from '#core/errors';
 import type { StudySpec } from '#core/study/study';
 import { answer, claimErrand, ownErrands, releaseErrand, type Say, waitingErrands } from '#store/errands';
 import type { Store } from '#store/store';
-import { type Claim, claimStep, ownClaims, releaseStep, waitingStudies } from '#store/studies/claims';
+import {
+  type Claim,
+  type Claimed,
+  claimNext,
+  claimStep,
+  ownClaims,
+  releaseStep,
+  waitingStudies,
+} from '#store/studies/claims';
 import { pauseUnserved, resumeStalled, stalledStudies } from '#store/studies/reconcile';
 import { decline, HEARTBEAT_MS } from '#store/workers';
 import { runErrand } from '../errands/errands';
 import { carryOut } from '../steps/carry-out';
 import type { Tools } from '../tools';
 import { type Lack, lackOf, type Machine, usesGpu } from './fitness';
-import type { Source } from './slots';
+import type { Source, Task } from './slots';
+
+/** For this long, a worker does not ask again whether it is fit for a study. */
+const FIT_MS = 500;
 
 export type Workplace = Machine & {
   store: Store;
@@ -53,9 +64,19 @@ export function stepSource(place: Workplace, only?: string[]): Source & { revive
   });
   const lackFor = (spec: StudySpec, prepared: boolean): Lack | null =>
     lackOf(place, { repo: prepared ? undefined : spec.target.repo, sandboxed: spec });
+  // The studies that this worker has just been found fit for.
+  const served = new LRUCache<string, true>({ max: 1000, ttl: FIT_MS });
+  const taskOf = ({ study, ...claim }: Claimed): Task => ({
+    key: keyOf(claim),
+    run: (abort) =>
+      carryOut(place.toolsFor(abort, stepUsesGpu(claim, study.spec)), claim, study, abort.signal),
+  });
 
   return {
     async claim() {
+      const fit = [...served.keys()];
+      const next = fit.length > 0 && (await claimNext(store, fit, only));
+      if (next) return taskOf(next);
       let declined = false;
       for (const { id, prepared } of await waitingStudies(store, only)) {
         const spec = await specs.fetch(id);
@@ -68,12 +89,8 @@ export function stepSource(place: Workplace, only?: string[]): Source & { revive
         } else {
           const claimed = await claimStep(store, id);
           if (!claimed) continue;
-          const { study, ...claim } = claimed;
-          const gpu = stepUsesGpu(claim, spec);
-          return {
-            key: keyOf(claim),
-            run: (abort) => carryOut(place.toolsFor(abort, gpu), claim, study, abort.signal),
-          };
+          if (!lack) served.set(id, true);
+          return taskOf(claimed);
         }
       }
       return declined ? 'declined' : null;

@@ -38,22 +38,23 @@ export type Trial = {
   items?: Answer[];
 };
 
+/** Its fields may be replaced, but what they hold is never changed in place: the store relies on that. */
 export type Kept = {
   candidate: number;
   simplifies: boolean;
   /** What the climb measured of it; positive when better. */
-  effect: Estimate;
+  effect: Readonly<Estimate>;
   /** Above 0 when the climb's evidence falls short of sure, by that many standard errors. */
   doubt: number;
   /** While it is audited: its effect in the audit's runs, or whether its witnesses did as well without it. */
-  found?: Estimate;
+  found?: Readonly<Estimate>;
   idle?: boolean;
   /** Set once an audit in the middle of the climb has priced it. */
   priced?: true;
   /** With a dataset, while it is in doubt: the items on whose word it was kept. */
   witnesses?: Item[];
   /** The earlier changes without which it does not apply; null until a `relate` step has told. */
-  needs: number[] | null;
+  needs: readonly number[] | null;
   /** What the audit found of it, as a phrase. */
   finding: string | null;
   /** Why it has left the line, other than by a review. */

@@ -16,7 +16,8 @@ import { announce } from '../events';
 import type { Store } from '../store';
 import type { CandidateRecord } from '../studies/results';
 import type { StudyRow } from '../studies/rows';
-import { type Turn, transition } from '../studies/transition';
+import { transition } from '../studies/transition';
+import type { Turn } from '../studies/turn';
 
 export function storeEntrants(
   store: Store,

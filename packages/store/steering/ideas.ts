@@ -43,7 +43,7 @@ export async function ideaFor(
   candidate: number,
   first: boolean,
 ): Promise<string | undefined> {
-  const [idea] = await db.$queryRaw<{ text: string }[]>(prepared`
+  const [idea] = await db.$direct<{ text: string }>(prepared`
     WITH own AS (SELECT text FROM "Idea" WHERE "studyId" = ${studyId} AND candidate = ${candidate}),
     taken AS (
       UPDATE "Idea" SET candidate = ${candidate} WHERE ${first} AND NOT EXISTS (SELECT FROM own) AND id = (

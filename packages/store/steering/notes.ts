@@ -59,7 +59,7 @@ export async function learnFrom(tx: Transaction, { id: studyId, spec, progress }
 
 /** For a brief: people's notes first, then the newest. */
 export function notesFor(db: Database, { id, spec }: StudyRow): Promise<NoteInput[]> {
-  return db.$queryRaw(prepared`SELECT worked, text FROM "TargetNote"
+  return db.$direct(prepared`SELECT worked, text FROM "TargetNote"
     WHERE target = ${targetKey(spec.target)} AND text <> '' AND "studyId" IS DISTINCT FROM ${id}
       AND (deal IS NULL OR deal = ${dealOf(spec)})
     ORDER BY by IS NULL, id DESC LIMIT ${MOST_NOTES}`);

@@ -1,7 +1,7 @@
 import type { ProgramVersion } from '#core/views/steering';
 import type { Database } from '../database';
 import { readStudy } from '../studies/rows';
-import type { Turn } from '../studies/transition';
+import type { Turn } from '../studies/turn';
 
 /** Call it before the spec takes the new text. */
 export async function versionProgram({ tx, study, set }: Turn, text: string, by: string): Promise<void> {

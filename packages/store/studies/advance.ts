@@ -3,7 +3,7 @@ import type { Failure, Fold, SearchEvent } from '#core/search/types';
 import { searchConfig } from '#core/study/search-config';
 import { announce } from '../events';
 import { advanceComparison } from '../promotions/comparison';
-import type { Turn } from './transition';
+import type { Turn } from './turn';
 
 /** Folds an event into the search, and writes the verdicts and the steps that follow from it. */
 export async function advance(turn: Turn, event: SearchEvent): Promise<void> {

@@ -24,29 +24,46 @@ export function narrowedTo(only: string[] | undefined): Prisma.Sql {
   return only ? Prisma.sql`study.id = ANY(${only})` : Prisma.sql`true`;
 }
 
-/** The studies with a step to take, in fair order: fewest running steps first, then longest wait. */
-export function waitingStudies(store: Store, only?: string[]): Promise<{ id: string; prepared: boolean }[]> {
-  return store.db.$queryRaw(prepared`SELECT study.id, study.base IS NOT NULL AS prepared
+/** Fewest running steps first, then longest wait. */
+function inFairOrder(store: Store, only?: string[]): Prisma.Sql {
+  return Prisma.sql`SELECT study.id, study.base IS NOT NULL AS prepared
     ${claimable(store.id)} AND ${narrowedTo(only)} GROUP BY study.id
-    ORDER BY (SELECT count("workerId") FROM "Step" WHERE "studyId" = study.id), min(step."notBefore")`);
+    ORDER BY (SELECT count("workerId") FROM "Step" WHERE "studyId" = study.id), min(step."notBefore")`;
+}
+
+/** The studies with a step to take, in fair order. */
+export function waitingStudies(store: Store, only?: string[]): Promise<{ id: string; prepared: boolean }[]> {
+  return store.db.$direct(prepared`${inFairOrder(store, only)}`);
+}
+
+export type Claimed = Claim & { study: StudyRow };
+
+async function claimIn(store: Store, choice: Prisma.Sql): Promise<Claimed | null> {
+  const [row] = await store.db.$direct<Claim & StudyRow>(prepared`
+    WITH chosen AS MATERIALIZED (${choice}),
+    claimed AS (
+      UPDATE "Step" SET attempt = attempt + 1, "workerId" = ${store.id}, "startedAt" = now(), log = ''
+      WHERE EXISTS (SELECT FROM "Worker" WHERE id = ${store.id}) AND ("studyId", number) = (
+        SELECT "studyId", number ${claimable(store.id)} AND study.id = (SELECT id FROM chosen)
+        ORDER BY number LIMIT 1 FOR UPDATE OF step SKIP LOCKED)
+      RETURNING "studyId", number, attempt, body)
+    SELECT claimed.*, ${STUDY_COLUMNS} FROM claimed JOIN "Study" ON id = "studyId"`);
+  if (!row) return null;
+  const { studyId, number, attempt, body, ...study } = row;
+  return { studyId, number, attempt, body, study };
 }
 
 /** The study's first free step; null when others were quicker, or this worker has been taken for lost. */
-export async function claimStep(
-  store: Store,
-  studyId: string,
-): Promise<(Claim & { study: StudyRow }) | null> {
-  const [row] = await store.db.$queryRaw<(Claim & StudyRow)[]>(prepared`
-    WITH claimed AS (
-      UPDATE "Step" SET attempt = attempt + 1, "workerId" = ${store.id}, "startedAt" = now(), log = ''
-      WHERE "studyId" = ${studyId} AND EXISTS (SELECT FROM "Worker" WHERE id = ${store.id}) AND number = (
-        SELECT number ${claimable(store.id)} AND study.id = ${studyId}
-        ORDER BY number LIMIT 1 FOR UPDATE OF step SKIP LOCKED)
-      RETURNING number, attempt, body)
-    SELECT claimed.*, ${STUDY_COLUMNS} FROM claimed, "Study" WHERE id = ${studyId}`);
-  if (!row) return null;
-  const { number, attempt, body, ...study } = row;
-  return { studyId, number, attempt, body, study };
+export function claimStep(store: Store, studyId: string): Promise<Claimed | null> {
+  return claimIn(store, Prisma.sql`SELECT ${studyId}::text AS id`);
+}
+
+/** Likewise for the first of the waiting studies, if it is among the `served`. It saves asking which that is. */
+export function claimNext(store: Store, served: string[], only?: string[]): Promise<Claimed | null> {
+  return claimIn(
+    store,
+    Prisma.sql`SELECT id FROM (${inFairOrder(store, only)} LIMIT 1) first WHERE id = ANY(${served})`,
+  );
 }
 
 /** The attempts that this worker owns. */

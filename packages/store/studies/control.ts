@@ -13,7 +13,8 @@ import { versionProgram } from '../steering/program';
 import type { Store } from '../store';
 import { advance } from './advance';
 import { noSuchStudy, refuseImported, type StepBody } from './rows';
-import { type Turn, transition } from './transition';
+import { transition } from './transition';
+import type { Turn } from './turn';
 
 export const NOT_STARTED: Progress = {
   phase: 'preflight',

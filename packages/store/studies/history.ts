@@ -26,8 +26,8 @@ export async function changesOf(
   studyId: string,
   changes: Changes,
 ): Promise<{ change: Change; parent: Changes; settled: boolean }[]> {
-  const rows = await db.$queryRaw<Pick<Candidate, 'number' | 'change' | 'parent' | 'verdict'>[]>(prepared`
-    SELECT number, change, parent, verdict FROM "Candidate" WHERE "studyId" = ${studyId} AND number = ANY(${changes})`);
+  const rows = await db.$direct<Pick<Candidate, 'number' | 'change' | 'parent' | 'verdict'>>(prepared`
+    SELECT number, change, to_json(parent) AS parent, verdict FROM "Candidate" WHERE "studyId" = ${studyId} AND number = ANY(${changes})`);
   const byNumber = new Map(rows.map((row) => [row.number, row]));
   return changes.map((number) => {
     const row = byNumber.get(number);
@@ -67,7 +67,7 @@ export async function evidenceFor(
 
 /** The latest decisions that turned a change down in whole or in part, and still stand. */
 async function rejectionsOf(db: Database, studyId: string): Promise<Brief['rejections']> {
-  const reviews = await db.$queryRaw<(Review & { hypothesis: string })[]>(prepared`
+  const reviews = await db.$direct<Review & { hypothesis: string }>(prepared`
     SELECT review.*, hypothesis FROM "Review" review JOIN "Candidate" USING ("studyId", number)
     WHERE "studyId" = ${studyId} ORDER BY id DESC LIMIT ${LATEST_REVIEWS}`);
   return reviews
@@ -91,9 +91,9 @@ export async function historyFor(
   const numbers = [parentNumber, ...parent.slice(-LATEST_KEEPS), ...latest.filter((number) => number > 0)];
   // A parent is as long as the line of keeps, so only the one that is needed is read.
   const [rows, rejections] = await Promise.all([
-    db.$queryRaw<Candidate[]>(prepared`
+    db.$direct<Candidate>(prepared`
       SELECT number, hypothesis, verdict, reason, score, decision, flags, "failureLog",
-        CASE WHEN number = ${parentNumber} THEN parent END AS parent,
+        CASE WHEN number = ${parentNumber} THEN to_json(parent) END AS parent,
         CASE WHEN number = ${parentNumber} THEN metrics END AS metrics
       FROM "Candidate" WHERE "studyId" = ${studyId} AND number = ANY(${numbers}) ORDER BY number`),
     rejectionsOf(db, studyId),

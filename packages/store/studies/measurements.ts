@@ -12,7 +12,7 @@ export async function recordMeasurement(
   measurement: NewMeasurement,
 ): Promise<void> {
   const { studyId, number: step, attempt } = claim;
-  await db.$executeRaw(insertion('Measurement', [{ ...measurement, studyId, step, attempt }]));
+  await db.$direct(insertion('Measurement', [{ ...measurement, studyId, step, attempt }]));
 }
 
 export type StoredMeasurement = Omit<Measurement, 'metrics'> & { metrics: Metrics };

@@ -11,7 +11,8 @@ import type { Candidate } from '../generated/client';
 import type { Store } from '../store';
 import { advance } from './advance';
 import { readStudy, refuseImported, type StudyRow } from './rows';
-import { type Turn, transition } from './transition';
+import { transition } from './transition';
+import type { Turn } from './turn';
 
 type Reviewed = Omit<Candidate, 'selection'> & { selection: Selection | null };
 

@@ -4,11 +4,11 @@ import type { Halt } from '#core/views/study';
 import { isUnreachable } from '../database';
 import { announce } from '../events';
 import { log } from '../log';
-import { prepared } from '../sql';
 import type { Store } from '../store';
 import { type Claim, owned } from './claims';
 import { resume } from './control';
-import { type Turn, transition } from './transition';
+import { type Ended, transition } from './transition';
+import type { Turn } from './turn';
 
 export type { Claim };
 
@@ -28,16 +28,14 @@ export async function finishStep(
   claim: Claim,
   record: (turn: Turn) => Promise<void>,
 ): Promise<void> {
-  await transition(store, claim.studyId, async (turn) => {
-    const [step] = await turn.tx.$queryRaw<{ faults: number }[]>(prepared`DELETE FROM "Step"
-      WHERE "studyId" = ${claim.studyId} AND number = ${claim.number} AND attempt = ${claim.attempt}
-      RETURNING faults`);
+  async function finish(turn: Turn, step: Ended | null): Promise<void> {
     if (!step) return;
     if (step.faults > 0 && turn.study.halt?.resumes === 'retry') await resume(turn);
     await record(turn);
     // The slot that this frees takes a step at once, and needs no job for that.
     turn.queue.shift();
-  });
+  }
+  await transition(store, claim.studyId, finish, claim);
 }
 
 /** Pauses a study with the cause, unless a person has a say in why it stands still. */

@@ -351,7 +351,7 @@ CREATE TABLE "Study" (
     "items" JSONB,
     "search" JSON,
     "kept" TEXT NOT NULL DEFAULT '[]',
-    "progress" JSONB NOT NULL,
+    "progress" JSON NOT NULL,
     "notes" JSONB NOT NULL DEFAULT '[]',
     "timings" JSONB NOT NULL DEFAULT '{}',
     "revision" INTEGER NOT NULL DEFAULT 0,
@@ -417,7 +417,7 @@ CREATE TABLE "Review" (
 CREATE TABLE "Step" (
     "studyId" TEXT NOT NULL,
     "number" INTEGER NOT NULL,
-    "body" JSONB NOT NULL,
+    "body" JSON NOT NULL,
     "attempt" INTEGER NOT NULL DEFAULT 0,
     "faults" INTEGER NOT NULL DEFAULT 0,
     "losses" INTEGER NOT NULL DEFAULT 0,
