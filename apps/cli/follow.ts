@@ -4,7 +4,10 @@ import type { Connection } from './connection';
 import { candidateLine, plain, resultText } from './report';
 import { interrupted } from './shutdown';
 
-const POLL_MS = 200;
+/** A short study's end is noticed at once, and a long one is asked once a second. */
+function pollMs(): number {
+  return Math.min(1000, 100 + performance.now() / 20);
+}
 
 /** Reports progress on stderr until the study ends or pauses, or Ctrl-C. */
 export async function follow({ client, serverUrl, advance }: Connection, id: string): Promise<void> {
@@ -16,7 +19,7 @@ export async function follow({ client, serverUrl, advance }: Connection, id: str
   }
 
   advance(id);
-  for (let since = 0; !interrupted.aborted; await setTimeout(POLL_MS)) {
+  for (let since = 0; !interrupted.aborted; await setTimeout(pollMs())) {
     const update = await (await study.updates.$get({ param: { id }, query: { since } })).json();
     since = update.revision;
     tell('start', plain(`Study ${id}: ${update.name}${serverUrl ? ` (${serverUrl}/studies/${id})` : ''}`));

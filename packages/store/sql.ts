@@ -25,6 +25,9 @@ export function prepared(strings: TemplateStringsArray, ...values: unknown[]): P
   return Prisma.sql([PREPARED + strings[0], ...strings.slice(1)], ...values);
 }
 
+/** Evaluated, it lets the commit return before it is on disk. The next commit that waits takes it along. */
+export const NO_FLUSH = Prisma.sql`set_config('synchronous_commit', 'off', true)`;
+
 const statementNames = new Map<string, string>();
 
 /** Empty, which is no name, for a statement that is not to be kept. */

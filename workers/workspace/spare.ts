@@ -2,6 +2,7 @@
 // the next sandbox is started between two runs, and the tree is written into it once that is known.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { markWhole } from './intact';
 import { isWithin } from './sandbox/access';
@@ -26,6 +27,8 @@ function openSpare(ground: Ground, like: Command): Spare {
   });
   const ready = new Promise<((command: Command) => Promise<Site | undefined>) | undefined>((resolve) => {
     const cleared = withTemporary(ground.root, async (folder) => {
+      // The result of the last run goes out first.
+      await setImmediate();
       const checkWhole = markWhole(folder);
       const { checkout, requestFor } = await layOut(ground, folder);
       if (checkout.mount.kind !== 'overlay') return;

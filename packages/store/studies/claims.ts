@@ -1,6 +1,6 @@
 // Which step a worker takes next.
 import { Prisma } from '../generated/client';
-import { prepared } from '../sql';
+import { NO_FLUSH, prepared } from '../sql';
 import type { Store } from '../store';
 import { STUDY_COLUMNS, type StepBody, type StudyRow } from './rows';
 
@@ -38,6 +38,7 @@ export function waitingStudies(store: Store, only?: string[]): Promise<{ id: str
 
 export type Claimed = Claim & { study: StudyRow };
 
+/** A crash of Postgres may lose the claim, but only along with all that the attempt has stored. */
 async function claimIn(store: Store, choice: Prisma.Sql): Promise<Claimed | null> {
   const [row] = await store.db.$direct<Claim & StudyRow>(prepared`
     WITH chosen AS MATERIALIZED (${choice}),
@@ -47,7 +48,7 @@ async function claimIn(store: Store, choice: Prisma.Sql): Promise<Claimed | null
         SELECT "studyId", number ${claimable(store.id)} AND study.id = (SELECT id FROM chosen)
         ORDER BY number LIMIT 1 FOR UPDATE OF step SKIP LOCKED)
       RETURNING "studyId", number, attempt, body)
-    SELECT claimed.*, ${STUDY_COLUMNS} FROM claimed JOIN "Study" ON id = "studyId"`);
+    SELECT claimed.*, ${STUDY_COLUMNS} FROM claimed JOIN "Study" ON id = "studyId", ${NO_FLUSH}`);
   if (!row) return null;
   const { studyId, number, attempt, body, ...study } = row;
   return { studyId, number, attempt, body, study };

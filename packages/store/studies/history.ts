@@ -49,10 +49,9 @@ export async function evidenceFor(
   studyId: string,
   tree: Changes,
 ): Promise<{ change: Change } & Record<'baseline' | 'parent' | 'candidate', Metrics>> {
-  const rows = await db.candidate.findMany({
-    where: { studyId, number: { in: [0, ...tree.slice(-2)] } },
-    select: { number: true, parent: true, change: true, metrics: true },
-  });
+  const rows = await db.$direct<Pick<Candidate, 'number' | 'parent' | 'change' | 'metrics'>>(prepared`
+    SELECT number, to_json(parent) AS parent, change, metrics FROM "Candidate"
+    WHERE "studyId" = ${studyId} AND number = ANY(${[0, ...tree.slice(-2)]})`);
   const own = rows.find(({ number }) => number === tree.at(-1));
   const baseline = rows.find(({ number }) => number === 0);
   const parent = rows.find((row) => row.number >= 0 && measuredAs(row, tree.slice(0, -1))) ?? baseline;

@@ -1,18 +1,20 @@
 import type { Metrics } from '#core/study/objective';
 import type { Database } from '../database';
 import type { Measurement, Prisma } from '../generated/client';
-import { insertion } from '../sql';
+import { insertion, NO_FLUSH, prepared } from '../sql';
 import type { Claim } from './steps';
 
 export type NewMeasurement = Omit<Prisma.MeasurementCreateManyInput, 'studyId' | 'step' | 'attempt'>;
 
+/** It is on disk by the time that its step ends, which is when it is first used. */
 export async function recordMeasurement(
   db: Database,
   claim: Claim,
   measurement: NewMeasurement,
 ): Promise<void> {
   const { studyId, number: step, attempt } = claim;
-  await db.$direct(insertion('Measurement', [{ ...measurement, studyId, step, attempt }]));
+  const adding = insertion('Measurement', [{ ...measurement, studyId, step, attempt }]);
+  await db.$direct(prepared`WITH added AS (${adding}) SELECT ${NO_FLUSH}`);
 }
 
 export type StoredMeasurement = Omit<Measurement, 'metrics'> & { metrics: Metrics };
@@ -31,11 +33,9 @@ export async function firstLogs(
   candidate: number,
   evaluators: number,
 ): Promise<string> {
-  const rows = await db.measurement.findMany({
-    where: { studyId, candidate, run: { not: null }, failure: null },
-    orderBy: { id: 'asc' },
-    take: evaluators,
-    select: { log: true },
-  });
+  const rows = await db.$direct<{ log: string }>(prepared`
+    WITH own AS MATERIALIZED (SELECT id, log FROM "Measurement"
+      WHERE "studyId" = ${studyId} AND candidate = ${candidate} AND run IS NOT NULL AND failure IS NULL)
+    SELECT log FROM own ORDER BY id LIMIT ${evaluators}`);
   return rows.map(({ log }) => log).join('\n');
 }
