@@ -4,7 +4,6 @@ import { describeCheck, describeEvaluator } from '#core/study/evaluator';
 import { weightsOf } from '#core/study/objective';
 import { stopRules } from '#core/study/stop';
 import { ideaFor } from '#store/steering/ideas';
-import { notesFor } from '#store/steering/notes';
 import { historyFor, trialsOf } from '#store/studies/history';
 import { type CandidateRecord, finishProposal, NOT_PROPOSED } from '#store/studies/results';
 import { commandProposer } from '../proposers/command';
@@ -71,13 +70,12 @@ async function briefFor(
   step: ProposeStep,
 ): Promise<Omit<Brief, 'failures'>> {
   const { spec, progress } = study;
-  const [idea, notes, history] = await Promise.all([
+  const [idea, history] = await Promise.all([
     ideaFor(store.db, study.id, step.candidate, claim.attempt === 1 && !step.repair),
-    notesFor(store.db, study),
-    historyFor(store.db, study.id, step),
+    historyFor(store.db, study, step),
   ]);
   return {
-    ...{ idea, notes, ...history },
+    ...{ idea, ...history },
     candidate: step.candidate,
     candidates: stopRules(spec.stop).candidates,
     program: spec.program?.text ?? '',

@@ -6,9 +6,8 @@ import type { StudySpec } from '#core/study/study';
 import { originOf } from '#core/tree/versions';
 import type { NoteInput, NoteView } from '#core/views/steering';
 import type { Database, Transaction } from '../database';
-import type { Prisma } from '../generated/client';
+import { Prisma } from '../generated/client';
 import { lockName } from '../locks';
-import { prepared } from '../sql';
 import { readStudy, refuseImported, type StudyRow } from '../studies/rows';
 import { targetKey } from './target';
 
@@ -58,11 +57,11 @@ export async function learnFrom(tx: Transaction, { id: studyId, spec, progress }
 }
 
 /** For a brief: people's notes first, then the newest. */
-export function notesFor(db: Database, { id, spec }: StudyRow): Promise<NoteInput[]> {
-  return db.$direct(prepared`SELECT worked, text FROM "TargetNote"
+export function notesFor({ id, spec }: StudyRow): Prisma.Sql {
+  return Prisma.sql`SELECT worked, text FROM "TargetNote"
     WHERE target = ${targetKey(spec.target)} AND text <> '' AND "studyId" IS DISTINCT FROM ${id}
       AND (deal IS NULL OR deal = ${dealOf(spec)})
-    ORDER BY by IS NULL, id DESC LIMIT ${MOST_NOTES}`);
+    ORDER BY by IS NULL, id DESC LIMIT ${MOST_NOTES}`;
 }
 
 async function targetOf(db: Database, studyId: string): Promise<string> {

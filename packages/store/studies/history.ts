@@ -11,8 +11,11 @@ import { originOf } from '#core/tree/versions';
 import type { Selection } from '#core/views/candidate';
 import { isWithheld } from '#core/views/review';
 import type { Database } from '../database';
-import type { Candidate, Prisma, Review } from '../generated/client';
+import { type Candidate, Prisma, type Review } from '../generated/client';
+import { asJson } from '../json-rows';
 import { prepared } from '../sql';
+import { notesFor } from '../steering/notes';
+import type { StudyRow } from './rows';
 
 const LATEST_ATTEMPTS = 30;
 const LATEST_KEEPS = 15;
@@ -36,7 +39,10 @@ export async function changesOf(
   });
 }
 
-export type History = Pick<Brief, 'history' | 'omitted' | 'parent' | 'lastFailure' | 'repair' | 'rejections'>;
+export type History = Pick<
+  Brief,
+  'history' | 'omitted' | 'parent' | 'lastFailure' | 'repair' | 'rejections' | 'notes'
+>;
 
 /** A candidate's figures describe its own tree, which a review may have taken apart since. */
 function measuredAs({ number, parent }: { number: number; parent: Changes }, tree: Changes): boolean {
@@ -64,11 +70,10 @@ export async function evidenceFor(
   };
 }
 
+type Reviewed = Review & { hypothesis: string };
+
 /** The latest decisions that turned a change down in whole or in part, and still stand. */
-async function rejectionsOf(db: Database, studyId: string): Promise<Brief['rejections']> {
-  const reviews = await db.$direct<Review & { hypothesis: string }>(prepared`
-    SELECT review.*, hypothesis FROM "Review" review JOIN "Candidate" USING ("studyId", number)
-    WHERE "studyId" = ${studyId} ORDER BY id DESC LIMIT ${LATEST_REVIEWS}`);
+function rejectionsIn(reviews: Reviewed[]): Brief['rejections'] {
   return reviews
     .filter((review) => review === reviews.find(({ number }) => number === review.number))
     .filter(({ decision, selection }) => decision === 'reject' || (selection as Selection | null))
@@ -82,21 +87,27 @@ async function rejectionsOf(db: Database, studyId: string): Promise<Brief['rejec
 
 export async function historyFor(
   db: Database,
-  studyId: string,
+  study: StudyRow,
   { candidate, parent, repair, conflict }: Omit<Extract<Step, { kind: 'propose' }>, 'kind'>,
 ): Promise<History> {
+  const studyId = study.id;
   const parentNumber = parent.at(-1) ?? 0;
   const latest = Array.from({ length: 2 * LATEST_ATTEMPTS }, (_, at) => candidate - LATEST_ATTEMPTS + at);
   const numbers = [parentNumber, ...parent.slice(-LATEST_KEEPS), ...latest.filter((number) => number > 0)];
   // A parent is as long as the line of keeps, so only the one that is needed is read.
-  const [rows, rejections] = await Promise.all([
-    db.$direct<Candidate>(prepared`
-      SELECT number, hypothesis, verdict, reason, score, decision, flags, "failureLog",
-        CASE WHEN number = ${parentNumber} THEN to_json(parent) END AS parent,
+  const [past] = await db.$direct<{
+    rows: Candidate[];
+    reviews: Reviewed[];
+    notes: Brief['notes'];
+  }>(prepared`SELECT
+    ${asJson(Prisma.sql`SELECT number, hypothesis, verdict, reason, score, decision, flags, "failureLog",
+        CASE WHEN number = ${parentNumber} THEN parent END AS parent,
         CASE WHEN number = ${parentNumber} THEN metrics END AS metrics
-      FROM "Candidate" WHERE "studyId" = ${studyId} AND number = ANY(${numbers}) ORDER BY number`),
-    rejectionsOf(db, studyId),
-  ]);
+      FROM "Candidate" WHERE "studyId" = ${studyId} AND number = ANY(${numbers}) ORDER BY number`)} AS rows,
+    ${asJson(Prisma.sql`SELECT review.*, hypothesis FROM "Review" review JOIN "Candidate" USING ("studyId", number)
+      WHERE "studyId" = ${studyId} ORDER BY id DESC LIMIT ${LATEST_REVIEWS}`)} AS reviews,
+    ${asJson(notesFor(study))} AS notes`);
+  const { rows = [], reviews = [], notes } = past ?? {};
   const inParent = new Set(parent.map(originOf));
   const earlier = rows.filter(({ number }) => number > 0 && number !== candidate);
   const history = earlier.map(
@@ -121,7 +132,8 @@ export async function historyFor(
     lastFailure: failed
       ? { number: failed.number, reason: failed.reason ?? '', log: failed.failureLog ?? '' }
       : null,
-    rejections,
+    rejections: rejectionsIn(reviews),
+    notes,
     repair: repair ? await repairOf(db, studyId, candidate, conflict) : null,
   };
 }

@@ -4,13 +4,14 @@ import isEqual from 'fast-deep-equal';
 import { LRUCache } from 'lru-cache';
 import type { SearchState } from '#core/search/search';
 import { sha256 } from '../blobs';
-import type { Transaction } from '../database';
+import { prepared } from '../sql';
+import type { Turn } from './turn';
 
 type Kept = SearchState['kept'];
 
 export type SearchColumn = (Omit<SearchState, 'kept'> & { kept: string }) | null;
 
-export type StoredState = {
+type StoredState = {
   search: SearchState | null;
   /** What to write of a state that has changed. */
   columnsFor(search: SearchState): { search: SearchColumn; kept?: string };
@@ -26,17 +27,18 @@ function copyOf(kept: Kept): Kept {
   return kept.map((change) => ({ ...change }));
 }
 
-async function readKept(tx: Transaction, id: string, hash: string): Promise<Known> {
+async function readKept(read: Turn['read'], id: string, hash: string): Promise<Known> {
   const cached = known.get(id);
   if (cached?.hash === hash) return cached;
-  const row = await tx.study.findUniqueOrThrow({ where: { id }, select: { kept: true } });
-  const read = { hash, kept: JSON.parse(row.kept) };
-  known.set(id, read);
-  return read;
+  const [row] = await read<{ kept: string }>(prepared`SELECT kept FROM "Study" WHERE id = ${id}`);
+  // Without the lock it may be newer than `hash`. That turn then writes nothing, and must not mislead the next.
+  const fresh = { hash: sha256(row?.kept ?? '[]'), kept: JSON.parse(row?.kept ?? '[]') };
+  known.set(id, fresh);
+  return fresh;
 }
 
-export async function loadState(tx: Transaction, id: string, column: SearchColumn): Promise<StoredState> {
-  let stored = column && (await readKept(tx, id, column.kept));
+export async function loadState(read: Turn['read'], id: string, column: SearchColumn): Promise<StoredState> {
+  let stored = column && (await readKept(read, id, column.kept));
   return {
     search: column && stored && { ...column, kept: copyOf(stored.kept) },
     columnsFor(search) {

@@ -52,11 +52,12 @@ export async function parentOf(
 
 /** Verdicts may have come, and the program may have changed, while the brief waited. What is shown is kept. */
 export async function readOffer(db: Database, studyId: string, candidate: number): Promise<OfferView> {
-  const { spec, base, programVersion } = await externalStudy(db, studyId);
+  const study = await externalStudy(db, studyId);
+  const { spec, base, programVersion } = study;
   const { brief, parent, step } = await openOffer(db, studyId, candidate);
   const data: Brief = {
     ...(brief as Brief),
-    ...(await historyFor(db, studyId, { candidate, parent })),
+    ...(await historyFor(db, study, { candidate, parent })),
     program: spec.program?.text ?? '',
     programVersion,
   };

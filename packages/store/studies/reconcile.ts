@@ -7,7 +7,8 @@ import { narrowedTo } from './claims';
 import { resume, stopStudy } from './control';
 import type { StudyRow } from './rows';
 import { pauseFor, unlessDeleted } from './steps';
-import { TICK, transition } from './transition';
+import { transition } from './transition';
+import { TICK } from './turn';
 
 const MOST_LOSSES = 5;
 

@@ -2,13 +2,12 @@
 
 import type { Flag } from '#core/flags/flag';
 import { followed } from '#core/search/proposal';
-import type { Note, Proposed, Step, StepResult } from '#core/search/types';
+import type { Note, Step, StepResult } from '#core/search/types';
 import type { Metrics } from '#core/study/objective';
 import type { ParameterValue } from '#core/study/parameter';
 import type { Base } from '#core/tree/base';
 import type { Change } from '#core/tree/change';
-import { Prisma } from '../generated/client';
-import { insertion, prepared } from '../sql';
+import { prepared } from '../sql';
 import type { Store } from '../store';
 import { advance } from './advance';
 import type { StudyRow, Timings } from './rows';
@@ -85,25 +84,24 @@ export function finishProposal(
   written: CandidateRecord | null,
 ): Promise<void> {
   return finishStep(store, claim, async (turn) => {
-    const { tx, study } = turn;
+    const { study } = turn;
+    let { proposed } = result;
+    if (proposed.outcome === 'change') {
+      const [twin] = await turn.read<{ number: number }>(prepared`
+        WITH same AS MATERIALIZED (
+          SELECT number FROM "Candidate" WHERE "studyId" = ${study.id} AND "treeHash" = ${written?.treeHash})
+        SELECT number FROM same ORDER BY number LIMIT 1`);
+      const name = twin?.number === 0 ? 'the baseline' : `candidate ${twin?.number}`;
+      if (twin) proposed = { outcome: 'unusable', verdict: 'discard', reason: `it repeats ${name}` };
+    }
     const fillsGap = !step.repair && study.search && followed(study.search, step.candidate);
     const record = written ?? (fillsGap ? NOT_PROPOSED : null);
-    const { candidate: number, parent } = step;
-    const row = record &&
-      !step.repair && { ...record, studyId: study.id, number, parent, revision: study.revision };
-    // The search for a twin does not see the row that the same statement adds.
-    const [twin] = await tx.$queryRaw<{ number: number }[]>(prepared`
-      WITH ${row ? Prisma.sql`added AS (${insertion('Candidate', [row])}),` : Prisma.empty} same AS MATERIALIZED (
-        SELECT number FROM "Candidate" WHERE "studyId" = ${study.id} AND "treeHash" = ${written?.treeHash ?? null})
-      SELECT number FROM same ORDER BY number LIMIT 1`);
-    const name = twin?.number === 0 ? 'the baseline' : `candidate ${twin?.number}`;
-    const proposed: Proposed =
-      twin && result.proposed.outcome === 'change'
-        ? { outcome: 'unusable', verdict: 'discard', reason: `it repeats ${name}` }
-        : result.proposed;
-    if (row) turn.set({ proposals: study.proposals + 1 });
-    else if (record)
-      turn.setCandidate(number, await repaired(turn, step, record, proposed.outcome === 'change'));
+    if (record && step.repair) {
+      turn.setCandidate(step.candidate, await repaired(turn, step, record, proposed.outcome === 'change'));
+    } else if (record) {
+      turn.addCandidate({ ...record, number: step.candidate, parent: step.parent });
+      turn.set({ proposals: study.proposals + 1 });
+    }
     await advance(turn, { kind: 'result', id: claim.number, step, result: { ...result, proposed } });
   });
 }

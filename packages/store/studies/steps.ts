@@ -4,10 +4,11 @@ import type { Halt } from '#core/views/study';
 import { isUnreachable } from '../database';
 import { announce } from '../events';
 import { log } from '../log';
+import { prepared } from '../sql';
 import type { Store } from '../store';
 import { type Claim, owned } from './claims';
 import { resume } from './control';
-import { type Ended, transition } from './transition';
+import { transition, transitionUnlocked } from './transition';
 import type { Turn } from './turn';
 
 export type { Claim };
@@ -22,20 +23,29 @@ export async function showStepLog(store: Store, claim: Claim, text: string): Pro
   await announce(store.db, { kind: 'log', id: claim.studyId });
 }
 
-/** Ends a step and records its outcome in one transaction, unless the attempt has been overtaken. */
+/**
+ * Ends a step and records its outcome in one transaction, unless the attempt has been overtaken.
+ * `record` may run twice, so it must act only through its turn.
+ */
 export async function finishStep(
   store: Store,
   claim: Claim,
   record: (turn: Turn) => Promise<void>,
 ): Promise<void> {
-  async function finish(turn: Turn, step: Ended | null): Promise<void> {
-    if (!step) return;
-    if (step.faults > 0 && turn.study.halt?.resumes === 'retry') await resume(turn);
+  async function finish(turn: Turn): Promise<void> {
     await record(turn);
     // The slot that this frees takes a step at once, and needs no job for that.
     turn.queue.shift();
   }
-  await transition(store, claim.studyId, finish, claim);
+  if (await transitionUnlocked(store, claim, finish)) return;
+  await transition(store, claim.studyId, async (turn) => {
+    const [step] = await turn.tx.$queryRaw<{ faults: number }[]>(prepared`DELETE FROM "Step"
+      WHERE "studyId" = ${claim.studyId} AND number = ${claim.number} AND attempt = ${claim.attempt}
+      RETURNING faults`);
+    if (!step) return;
+    if (step.faults > 0 && turn.study.halt?.resumes === 'retry') await resume(turn);
+    await finish(turn);
+  });
 }
 
 /** Pauses a study with the cause, unless a person has a say in why it stands still. */

@@ -1,51 +1,83 @@
+// The only ways in which a study changes.
+import type { Transaction } from '../database';
 import { Prisma } from '../generated/client';
 import { prepared } from '../sql';
 import { statusChanged } from '../steering/status';
 import type { Store } from '../store';
 import type { Claim } from './claims';
-import { loadState, type SearchColumn } from './kept';
+import type { SearchColumn } from './kept';
 import { noSuchStudy, STUDY_COLUMNS, type StudyRow } from './rows';
-import { openTurn, type Turn } from './turn';
+import { openTurn, RUNNING_MS, TICK, type Turn } from './turn';
 
-/** Adds the time since the last tick to a running study. A longer gap means that no worker was up. */
-export const TICK = Prisma.sql`"tickedAt" = now(), "runningMs" = "runningMs" + CASE WHEN status = 'running'
-  THEN least(greatest(extract(epoch FROM now() - "tickedAt"), 0), 5) * 1000 ELSE 0 END`;
+type Row = StudyRow & { search: SearchColumn };
 
-/** The step that a transition has removed. */
-export type Ended = { faults: number };
+function needsTelling({ status, halt }: StudyRow, before: StudyRow): boolean {
+  return status !== before.status || (halt?.kind === 'review' && halt.message !== before.halt?.message);
+}
 
-/** The only way in which a study changes. It first removes the step of `ending`, if that attempt still owns it. */
+function queueSteps(store: Store, { study, queue }: Turn): void {
+  store.queues.add(
+    'steps',
+    queue.map((number) => ({ studyId: study.id, number })),
+  );
+}
+
+/** Changes a study under its lock. */
 export async function transition<Result>(
   store: Store,
   id: string,
-  change: (turn: Turn, ended: Ended | null) => Promise<Result>,
-  ending?: Claim,
+  change: (turn: Turn) => Promise<Result>,
 ): Promise<Result> {
-  const queue: number[] = [];
-  const result = await store.db.$transaction(async (tx) => {
-    const [locked] = await tx.$queryRaw<
-      (StudyRow & { search: SearchColumn; ended: Ended | null })[]
-    >(prepared`
-      WITH study AS (
-        UPDATE "Study" SET revision = revision + 1, ${TICK} WHERE id = ${id} RETURNING search, ${STUDY_COLUMNS}),
-      ended AS (
-        DELETE FROM "Step" WHERE "studyId" = (SELECT id FROM study)
-        AND number = ${ending?.number ?? null} AND attempt = ${ending?.attempt ?? null} RETURNING faults)
-      SELECT *, (SELECT to_json(ended) FROM ended) AS ended FROM study`);
-    if (!locked) throw noSuchStudy(id);
-    const { search, ended, ...row } = locked;
-    const state = await loadState(tx, id, search);
-    const turn = openTurn(tx, row, state, queue);
-    const { study } = turn;
-    const outcome = await change(turn, ended);
+  const { turn, result } = await store.db.$transaction(async (tx) => {
+    const [row] = await tx.$queryRaw<Row[]>(prepared`
+      UPDATE "Study" SET revision = revision + 1, ${TICK} WHERE id = ${id} RETURNING search, ${STUDY_COLUMNS}`);
+    if (!row) throw noSuchStudy(id);
+    const { turn } = await openTurn({ tx, read: (statement) => tx.$queryRaw(statement) }, row);
+    const result = await change(turn);
     await turn.save();
-    const asksAnew = study.halt?.kind === 'review' && study.halt.message !== row.halt?.message;
-    if (study.status !== row.status || asksAnew) await statusChanged(tx, study);
-    return outcome;
+    if (needsTelling(turn.study, row)) await statusChanged(tx, turn.study);
+    return { turn, result };
   });
-  store.queues.add(
-    'steps',
-    queue.map((number) => ({ studyId: id, number })),
-  );
+  queueSteps(store, turn);
   return result;
+}
+
+const NO_TRANSACTION = new Proxy({} as Transaction, {
+  get() {
+    throw new Error('This turn needs the lock.');
+  },
+});
+
+/**
+ * Ends a step and changes its study with one read and one write, where the lock takes four round trips.
+ * False, with nothing done, if `change` used its transaction, the step has had faults, or anything came between.
+ */
+export async function transitionUnlocked(
+  store: Store,
+  { studyId: id, number, attempt }: Claim,
+  change: (turn: Turn) => Promise<void>,
+): Promise<boolean> {
+  const [seen] = await store.db.$direct<Row & { ticked: number }>(prepared`
+    SELECT search, ${STUDY_COLUMNS}, ${RUNNING_MS} AS ticked FROM "Study" WHERE id = ${id}`);
+  if (!seen) return false;
+  const { ticked, revision, ...row } = seen;
+  const { turn, takeWrites } = await openTurn(
+    { tx: NO_TRANSACTION, read: store.db.$direct },
+    { ...row, runningMs: ticked, revision: revision + 1 },
+  );
+  try {
+    await change(turn);
+  } catch {
+    // What it read may have been out of step. A fault of its own comes again under the lock.
+    return false;
+  }
+  if (needsTelling(turn.study, seen)) return false;
+  const written = await store.db.$direct(
+    takeWrites(Prisma.sql`
+      unchanged AS (SELECT id FROM "Study" WHERE id = ${id} AND revision = ${revision} FOR NO KEY UPDATE),
+      allowed AS (DELETE FROM "Step" WHERE "studyId" = (SELECT id FROM unchanged)
+        AND number = ${number} AND attempt = ${attempt} AND faults = 0 RETURNING number)`),
+  );
+  if (written.length > 0) queueSteps(store, turn);
+  return written.length > 0;
 }

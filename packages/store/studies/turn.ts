@@ -1,10 +1,10 @@
-// What can be done to a study under its lock, and the one statement that writes it.
+// What can be done to a study in a transition, and the one statement that writes it.
 import type { SearchState } from '#core/search/search';
 import type { Transaction } from '../database';
 import { announcement } from '../events';
 import { Prisma } from '../generated/client';
 import { columnsOf, insertion, jsonText, prepared } from '../sql';
-import type { StoredState } from './kept';
+import { loadState, type SearchColumn } from './kept';
 import type { StepBody, StudyRow } from './rows';
 
 type Locked = StudyRow & { search: SearchState | null };
@@ -26,17 +26,22 @@ type Changeable =
   | 'programVersion'
   | 'proposals';
 
+type NewCandidate = Omit<Prisma.CandidateCreateManyInput, 'studyId' | 'revision'>;
+
 /** Null clears a column. */
 type CandidateChanges = {
   [Column in keyof Prisma.CandidateCreateManyInput]?: Prisma.CandidateCreateManyInput[Column] | null;
 };
 
-/** A study under its lock. All that is done through it commits together. */
+/** A study that nobody else changes meanwhile. All that is done through it commits together. */
 export type Turn = {
   tx: Transaction;
+  /** Unlike `tx`, this takes no lock. */
+  read<Row>(statement: Prisma.Sql): Promise<Row[]>;
   study: Readonly<Locked>;
-  /** This and the next two are written in one statement when the turn ends. */
+  /** This and the next three are written in one statement when the turn ends. */
   set(changes: Partial<Pick<Locked, Changeable>>): void;
+  addCandidate(row: NewCandidate): void;
   setCandidate(number: number, changes: CandidateChanges): void;
   addStep(number: number, body: StepBody): void;
   /** Writes them now, for a query of this turn to see. */
@@ -47,49 +52,74 @@ export type Turn = {
 
 type Unsaved = {
   study: object;
+  added?: Prisma.CandidateCreateManyInput;
   candidates: Record<number, CandidateChanges>;
   steps: Prisma.StepCreateManyInput[];
 };
 
-function writing(id: string, { study, candidates, steps }: Unsaved): Prisma.Sql {
+/** Adds the time since the last tick to a running study. A longer gap means that no worker was up. */
+export const RUNNING_MS = Prisma.sql`"runningMs" + CASE WHEN status = 'running'
+  THEN least(greatest(extract(epoch FROM now() - "tickedAt"), 0), 5) * 1000 ELSE 0 END`;
+export const TICK = Prisma.sql`"tickedAt" = now(), "runningMs" = ${RUNNING_MS}`;
+
+/** It writes only if `guard`, a list of common table expressions, has a row in `allowed`. Then it gives one itself. */
+function writing(id: string, { study, added, candidates, steps }: Unsaved, guard: Prisma.Sql): Prisma.Sql {
+  const allowed = Prisma.sql`EXISTS (SELECT FROM allowed)`;
   const [ofStudy, ofCandidates] = [columnsOf([study]), columnsOf(Object.values(candidates))];
   const writes = [
-    Prisma.sql`study AS (UPDATE "Study"
-      SET (${ofStudy}) = (SELECT ${ofStudy} FROM json_populate_record(null::"Study", ${jsonText(study)}::json))
-      WHERE id = ${id})`,
+    Prisma.sql`study AS (UPDATE "Study" SET ${TICK},
+      (${ofStudy}) = (SELECT ${ofStudy} FROM json_populate_record(null::"Study", ${jsonText(study)}::json))
+      WHERE id = ${id} AND ${allowed})`,
   ];
+  if (added) writes.push(Prisma.sql`added AS (${insertion('Candidate', [added])} WHERE ${allowed})`);
   const numbers = Object.keys(candidates).map(Number);
   if (numbers.length > 0) {
     writes.push(Prisma.sql`candidates AS (UPDATE "Candidate" old SET (${ofCandidates}) = (
       SELECT ${ofCandidates} FROM jsonb_populate_record(old, ${jsonText(candidates)}::jsonb -> old.number::text))
-      WHERE "studyId" = ${id} AND number = ANY(${numbers}))`);
+      WHERE "studyId" = ${id} AND number = ANY(${numbers}) AND ${allowed})`);
   }
-  if (steps.length > 0) writes.push(Prisma.sql`steps AS (${insertion('Step', steps)})`);
-  return prepared`WITH ${Prisma.join(writes)} ${announcement({ kind: 'study', id })}`;
+  if (steps.length > 0) writes.push(Prisma.sql`steps AS (${insertion('Step', steps)} WHERE ${allowed})`);
+  return prepared`WITH ${guard}, ${Prisma.join(writes)} ${announcement({ kind: 'study', id })} FROM allowed`;
 }
 
-export function openTurn(tx: Transaction, row: StudyRow, state: StoredState, queue: number[]): Turn {
+type Opened = { turn: Turn; takeWrites(guard: Prisma.Sql): Prisma.Sql };
+
+export async function openTurn(
+  { tx, read }: Pick<Turn, 'tx' | 'read'>,
+  { search, ...row }: StudyRow & { search: SearchColumn },
+): Promise<Opened> {
+  const { id, revision } = row;
+  const state = await loadState(read, id, search);
   const study: Locked = { ...row, search: state.search };
-  const { id, revision } = study;
   const nothing = (): Unsaved => ({ study: { revision }, candidates: {}, steps: [] });
   let unsaved = nothing();
-  return {
-    ...{ tx, study, queue },
+  function takeWrites(guard: Prisma.Sql): Prisma.Sql {
+    const statement = writing(id, unsaved, guard);
+    unsaved = nothing();
+    return statement;
+  }
+  const turn: Turn = {
+    ...{ tx, read, study, queue: [] },
     set(changes) {
       Object.assign(study, changes);
       Object.assign(unsaved.study, changes, changes.search && state.columnsFor(changes.search));
     },
+    addCandidate(candidate) {
+      unsaved.added = { ...candidate, studyId: id, revision };
+    },
     setCandidate(number, changes) {
-      const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-      unsaved.candidates[number] = { ...unsaved.candidates[number], ...Object.fromEntries(given), revision };
+      const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+      // One statement cannot change the row that it adds.
+      if (unsaved.added?.number === number) Object.assign(unsaved.added, given);
+      else unsaved.candidates[number] = { ...unsaved.candidates[number], ...given, revision };
     },
     addStep(number, body) {
       unsaved.steps.push({ studyId: id, number, body: body as Prisma.InputJsonValue });
-      queue.push(number);
+      turn.queue.push(number);
     },
     async save() {
-      await tx.$executeRaw(writing(id, unsaved));
-      unsaved = nothing();
+      await tx.$executeRaw(takeWrites(Prisma.sql`allowed AS (SELECT)`));
     },
   };
+  return { turn, takeWrites };
 }
