@@ -5,8 +5,8 @@ import { prepared } from '../sql';
 import { statusChanged } from '../steering/status';
 import type { Store } from '../store';
 import type { Claim } from './claims';
-import type { SearchColumn } from './kept';
 import { noSuchStudy, STUDY_COLUMNS, type StudyRow } from './rows';
+import type { SearchColumn } from './state';
 import { openTurn, RUNNING_MS, TICK, type Turn } from './turn';
 
 type Row = StudyRow & { search: SearchColumn };

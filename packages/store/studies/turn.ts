@@ -4,8 +4,8 @@ import type { Transaction } from '../database';
 import { announcement } from '../events';
 import { Prisma } from '../generated/client';
 import { columnsOf, insertion, jsonText, prepared } from '../sql';
-import { loadState, type SearchColumn } from './kept';
 import type { StepBody, StudyRow } from './rows';
+import { loadState, type SearchColumn } from './state';
 
 type Locked = StudyRow & { search: SearchState | null };
 type Changeable =

@@ -350,7 +350,7 @@ CREATE TABLE "Study" (
     "base" JSONB,
     "items" JSONB,
     "search" JSON,
-    "kept" TEXT NOT NULL DEFAULT '[]',
+    "keeps" BYTEA,
     "progress" JSON NOT NULL,
     "notes" JSONB NOT NULL DEFAULT '[]',
     "timings" JSONB NOT NULL DEFAULT '{}',
