@@ -4,7 +4,6 @@ import {
   mkdirSync,
   readFileSync,
   readlinkSync,
-  rmSync,
   type Stats,
   symlinkSync,
   utimesSync,
@@ -15,9 +14,6 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import type { FileState } from '#core/tree/change';
 import { foldersOf } from '#core/tree/paths';
-import { entriesOf } from './sandbox/access';
-
-const FEW_ENTRIES = 20;
 
 /** A file as git sees it. The bytes of a link are its target. */
 export type Content = { mode: FileState['mode']; bytes: Buffer };
@@ -69,24 +65,10 @@ export function create(file: string, { mode, bytes }: Content, modified: Date): 
   utimesSync(file, modified, modified);
 }
 
-/** Whether a folder has few entries at any depth. One that cannot be read is taken to be empty. */
-function isSmall(folder: string): boolean {
-  const folders = [folder];
-  let entries = 0;
-  for (const next of folders) {
-    const inside = entriesOf(next);
-    entries += inside.length;
-    if (entries > FEW_ENTRIES) return false;
-    folders.push(...inside.filter((path) => lstatSync(path).isDirectory()));
-  }
-  return true;
-}
-
 /** Copes with read-only folders, such as Go's module cache, and with nesting past the limit on a path. */
 export async function remove(path: string): Promise<void> {
   try {
-    // Each entry is several trips to the thread pool, which for a few takes longer than the work.
-    await (isSmall(path) ? rmSync : rm)(path, { recursive: true, force: true });
+    await rm(path, { recursive: true, force: true });
   } catch {
     await execa('chmod', ['-R', 'u+rwx', path], { reject: false });
     await execa('rm', ['-rf', path]);

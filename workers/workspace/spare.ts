@@ -6,6 +6,7 @@ import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { markWhole } from './intact';
 import { isWithin } from './sandbox/access';
+import { runGuarded } from './sandbox/guard';
 import { runSandboxed, startAhead, usesRuntime } from './sandbox/sandbox';
 import { CHECKOUT } from './sandbox/types';
 import { withTemporary } from './scratch';
@@ -49,6 +50,7 @@ function openSpare(ground: Ground, like: Command): Spare {
       });
       await released;
       await sandbox.dismiss();
+      await runGuarded(['rm', '-rf', folder]);
     })
       // The run that finds no spare meets the same fault, and reports it.
       .catch(() => {})

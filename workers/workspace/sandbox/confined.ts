@@ -1,6 +1,6 @@
 // A bwrap from its start to its end.
 import { once } from 'node:events';
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -68,6 +68,15 @@ function lives({ pid, startTime }: Process): boolean {
   return startTime !== undefined && startTimeOf(pid) === startTime;
 }
 
+/** All other processes of a namespace descend from its first. Some kernels do not list children. */
+function isAlone({ pid }: Process): boolean {
+  try {
+    return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8') === '';
+  } catch {
+    return false;
+  }
+}
+
 function kill(pid: number): void {
   try {
     process.kill(pid, 'SIGKILL');
@@ -125,7 +134,11 @@ export async function startConfined(launch: Launch): Promise<Bubble> {
   let running = true;
   async function endNamespace(): Promise<void> {
     // The kernel kills a namespace's other processes with its first, which is the last to go.
-    for (const init = await first; init && lives(init); await sleep(1)) kill(init.pid);
+    for (const init = await first; init && lives(init); await sleep(1)) {
+      kill(init.pid);
+      // Taking its mounts down takes a while, and nothing depends on it.
+      if (isAlone(init)) return;
+    }
   }
   const gone = exited.then(async () => {
     running = false;

@@ -1,12 +1,13 @@
 // A sandbox must not run on while its worker is frozen: it would spoil the timings of whoever gets the machine next.
 // Only another process can see to that. It also starts the sandboxes, as a shell forks far quicker than the worker.
 import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { closeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { quote } from '@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js';
 import { Outage } from '#core/errors';
-import { type Lent, openInput, pathOf, strayDescriptors } from './pipes';
+import { type Lent, openInput, openPipeFrom, pathOf, strayDescriptors } from './pipes';
 
 const FEED_MS = 1000;
 
@@ -109,4 +110,12 @@ export async function startGuarded(
       'The sandbox could not start, as bash failed to launch it. It needs /bin/bash and /proc.',
     );
   return Number(group);
+}
+
+/** Runs a program to its end on Linux, at next to no cost to the worker. What comes of it is not told. */
+export async function runGuarded(command: string[]): Promise<void> {
+  const { stream, lent } = await openPipeFrom();
+  const ended = once(stream.resume(), 'close');
+  await startGuarded(command, [lent], ended).finally(() => closeSync(lent.descriptor));
+  await ended;
 }
