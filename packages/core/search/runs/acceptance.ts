@@ -6,7 +6,7 @@ import type { Search } from '../state';
 import { outlookOf, recordOf } from './record';
 
 export type Hearing = { effect: Estimate; runs: number; simplifies: boolean; last: boolean };
-type Ruling = 'keep' | 'discard' | 'measure';
+export type Ruling = 'keep' | 'discard' | 'measure';
 
 /** A lead, in standard errors, that no misjudged noise explains. */
 const OBVIOUS = 10;
@@ -15,6 +15,9 @@ const SURE = 3.3;
 /** The yield at which repeats and new candidates pay alike. */
 const BREAK_EVEN = 0.035;
 const MOST_RUNS = 8;
+/** The repeats after which the noise is taken to be known, and a loss that it does not explain. */
+const KNOWN_GAPS = 12;
+export const ROUT = -3;
 
 /** What a run's worth of budget gains when spent on new candidates, in units of noise. It is 0 with no budget at stake. */
 function yieldOf(search: Search): number {
@@ -22,6 +25,11 @@ function yieldOf(search: Search): number {
   // Until the study has a record of its own, assume ten candidates that gained 0.2 each.
   const perCandidate = (gained / (noise || 1) + 2) / (search.state.proposed + 10);
   return perCandidate / (1.5 + (congested(search) ? 0 : proposalPrice(search)));
+}
+
+/** Whether no budget is at stake. */
+export function thorough(search: Search): boolean {
+  return yieldOf(search) === 0;
 }
 
 /** From 0 to 1: how much a repeat is worth, against a new candidate. */
@@ -47,10 +55,13 @@ function thriftily(search: Search, { effect, runs, last }: Hearing): Ruling {
 
 /** With none at stake, each keep must stand by itself: it needs 3.5 standard errors in 2 runs, or 2.3 in 8. */
 function thoroughly(search: Search, { effect, runs, simplifies, last }: Hearing): Ruling {
+  const { gaps, routed } = recordOf(search);
   const z = zOf(effect);
   const closing = last || runs >= MOST_RUNS;
   if (z >= 4 - 0.7 * Math.log(runs) || (closing && z >= (simplifies ? -0.5 : 2.3)))
-    return last || (runs >= 2 && (recordOf(search).gaps.length >= 6 || z >= OBVIOUS)) ? 'keep' : 'measure';
+    return last || (runs >= 2 && (gaps.length >= KNOWN_GAPS || z >= OBVIOUS)) ? 'keep' : 'measure';
+  // One run may be an outlier of a kind not yet seen, and two routs running may mean that the machine has slowed.
+  if (runs === 1 && !last && (gaps.length < KNOWN_GAPS || (routed && z < ROUT))) return 'measure';
   return closing || z < (simplifies ? -2 : 0.2 * runs - 0.5) ? 'discard' : 'measure';
 }
 
@@ -58,7 +69,7 @@ export function accept(search: Search, hearing: Hearing): Ruling {
   const { effect, simplifies } = hearing;
   const z = zOf(effect);
   if (effect.variance === 0) return z > 0 || (z === 0 && simplifies) ? 'keep' : 'discard';
-  if (yieldOf(search) === 0) return thoroughly(search, hearing);
+  if (thorough(search)) return thoroughly(search, hearing);
   return simplifies && z >= -0.5 ? 'keep' : thriftily(search, hearing);
 }
 

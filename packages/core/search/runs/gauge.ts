@@ -1,3 +1,4 @@
+import { median } from 'simple-statistics';
 import { count, figure } from '../../format';
 import { type Estimate, meanOf, same, zOf } from '../../statistics/estimate';
 import { proposalPrice } from '../budget';
@@ -5,8 +6,9 @@ import type { Decision, Gauge } from '../gauge';
 import { type Search, sameTree, type Trial, treeOf, upward } from '../state';
 import { type Observed, pair } from '../steps';
 import { difference } from '../words';
-import { accept, doubtOf } from './acceptance';
+import { accept, doubtOf, ROUT, thorough } from './acceptance';
 import { runsAuditor } from './auditor';
+import { byPairs, erratic, medianGain } from './erratic';
 import {
   type RunsEvidence,
   recordBest,
@@ -37,6 +39,10 @@ function record(search: Search, observed: Observed[], trial?: Trial): void {
       recordBest(best, score);
     }
   }
+  const [own, other] = [trial && treeOf(trial), line].map((tree) =>
+    observed.find((run) => tree && sameTree(run.tree, tree)),
+  );
+  if (own && other) trial?.runs?.gains.push(upward(search, own.score - other.score));
 }
 
 function effectOf({ scores, against }: RunsEvidence, noise: number): Estimate {
@@ -47,37 +53,56 @@ function effectOf({ scores, against }: RunsEvidence, noise: number): Estimate {
   };
 }
 
-function explain(search: Search, { scores, against }: RunsEvidence, effect: Estimate, noise: number): string {
-  const [score, best] = [upward(search, meanOf(scores).mean), upward(search, against.mean)];
+function byMedian(search: Search): boolean {
+  return thorough(search) && erratic(recordOf(search));
+}
+
+/** What a candidate's runs say of its score and its effect. `runs` counts those that the effect rests on. */
+function reading(search: Search, evidence: RunsEvidence): { score: number; effect: Estimate; runs: number } {
+  const { scores, gains } = evidence;
+  const record = recordOf(search);
+  if (byMedian(search) && gains.length > 0)
+    return { score: median(scores), effect: medianGain(record, gains), runs: gains.length };
+  return { score: meanOf(scores).mean, effect: effectOf(evidence, record.noise), runs: scores.length };
+}
+
+function explain(search: Search, evidence: RunsEvidence): string {
+  const { noise } = recordOf(search);
+  const { score: own, effect, runs } = reading(search, evidence);
+  const ofPairs = byMedian(search) && evidence.gains.length > 0;
+  const [score, best] = [
+    upward(search, own),
+    upward(search, ofPairs ? own - effect.mean : evidence.against.mean),
+  ];
   if (noise === 0 && effect.mean === 0) return `${figure(score)}, the same as the best`;
   const digits = figure(score) === figure(best) ? 8 : 4;
   const compared = `${figure(score, digits)} against ${figure(best, digits)}, ${difference(effect.mean, best)}`;
-  return noise === 0
-    ? compared
-    : `${compared} in ${count(scores.length, 'run')}; noise is ${figure(noise, 2)}`;
+  if (noise === 0) return compared;
+  return ofPairs
+    ? `${compared} in the median of ${count(runs, 'pair')} of runs; noise is ${figure(noise, 2)}, with outliers`
+    : `${compared} in ${count(runs, 'run')}; noise is ${figure(noise, 2)}`;
 }
 
 function decide(search: Search, trial: Trial, last: boolean): Decision {
   const { line, epoch } = search.state;
   const { level, noise } = recordOf(search);
+  const paired = byMedian(search);
+  const more = (alone: boolean, index: number): Decision => ({
+    kind: 'measure',
+    runs: alone && !paired ? repeat(search, treeOf(trial), 1) : pair(search, index, [treeOf(trial), line]),
+  });
   const evidence = trial.runs;
   if (!evidence?.scores.length) {
-    trial.runs = { scores: [], against: level };
-    if (last) return { kind: 'discard', why: 'the budget ran out before it could be measured' };
-    return { kind: 'measure', runs: repeat(search, treeOf(trial), 1) };
+    trial.runs = { scores: [], against: level, gains: [] };
+    return last ? { kind: 'discard', why: 'the budget ran out before it could be measured' } : more(true, 0);
   }
   if (trial.epoch === epoch) evidence.against = level;
-  const effect = effectOf(evidence, noise);
-  const runs = evidence.scores.length;
-  const kind = accept(search, { effect, runs, simplifies: trial.growth < 0, last });
-  if (kind === 'measure') {
-    const alone = level.variance * runs < 1 && (runs >= 2 || proposalPrice(search) < Infinity);
-    return {
-      kind,
-      runs: alone ? repeat(search, treeOf(trial), 1) : pair(search, runs, [treeOf(trial), line]),
-    };
-  }
-  const why = explain(search, evidence, effect, noise);
+  const { effect, runs } = reading(search, evidence);
+  const hearing = { effect, runs, simplifies: trial.growth < 0, last };
+  const kind = paired ? byPairs(recordOf(search), evidence.gains, hearing) : accept(search, hearing);
+  if (kind === 'measure')
+    return more(level.variance * runs < 1 && (runs >= 2 || proposalPrice(search) < Infinity), runs);
+  const why = explain(search, evidence);
   if (kind === 'discard') return { kind, why, unclear: noise > 0 && zOf(effect) > 1 };
   const simpler = trial.growth < 0 ? `, and ${count(-trial.growth, 'line')} shorter` : '';
   const close = effect.mean < 0 && !simpler ? '. That is too close to call, so the audit will decide' : '';
@@ -88,7 +113,7 @@ function decide(search: Search, trial: Trial, last: boolean): Decision {
 function reprice(search: Search): void {
   const { step, noise } = recordOf(search);
   const newest = search.state.kept.at(-1);
-  if (!step || !newest || newest.priced || noise === 0) return;
+  if (!step || !newest || newest.priced || noise === 0 || byMedian(search)) return;
   const variance = noise ** 2 * (step.after.variance + step.before.variance);
   newest.effect = { mean: step.after.mean - step.before.mean, variance };
   newest.doubt = doubtOf(search, newest.effect);
@@ -97,6 +122,7 @@ function reprice(search: Search): void {
 function settle(search: Search, trial: Trial, kept: boolean): void {
   const best = recordOf(search);
   if (!trial.runs?.scores.length || trial.epoch !== search.state.epoch || best.epoch !== trial.epoch) return;
+  best.routed = zOf(effectOf(trial.runs, best.noise)) < ROUT;
   const level = recordCandidate(best, trial.runs.scores);
   reprice(search);
   if (kept) recordKeep(best, trial.runs, level);
@@ -113,7 +139,7 @@ export const runsGauge: Gauge = {
   failures: () => [],
   hasLost: (search, trial) => !!trial.runs?.scores.length && decide(search, trial, false).kind === 'discard',
   scoreOf: (search, { runs }) => ({
-    score: runs?.scores.length ? upward(search, meanOf(runs.scores).mean) : null,
+    score: runs?.scores.length ? upward(search, reading(search, runs).score) : null,
     provisional: !!runs?.scores.length && recordOf(search).noise > 0 && runs.scores.length < FULL_RUNS,
   }),
   noise: (search) => recordOf(search).noise || (recordOf(search).gaps.length > 0 ? 0 : null),

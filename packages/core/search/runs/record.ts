@@ -18,13 +18,15 @@ export type RunsRecord = {
   step: { before: Estimate; after: Estimate; age: number } | null;
   /** The baseline's first run, and how far from it a later one on the same seed fell. */
   first?: { seed: number; score: number; gap?: number };
+  /** Whether the last candidate lost by far. */
+  routed?: boolean;
   /** The sum of what each candidate was expected to gain, and what their effects have been like. */
   gained: number;
   prior: Prior;
 };
 
-/** A candidate's own scores, and the level of the best that they are compared with. */
-export type RunsEvidence = { scores: number[]; against: Estimate };
+/** A candidate's own scores, the level of the best that they are compared with, and its gain in each pair of runs. */
+export type RunsEvidence = { scores: number[]; against: Estimate; gains: number[] };
 
 const REMEMBERED_GAPS = 48;
 /** How far conditions are taken to drift with each run. */
