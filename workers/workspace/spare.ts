@@ -4,11 +4,12 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
+import deferred from 'p-defer';
 import { markWhole } from './intact';
 import { isWithin } from './sandbox/access';
 import { runGuarded } from './sandbox/guard';
 import { runSandboxed, startAhead, usesRuntime } from './sandbox/sandbox';
-import { CHECKOUT } from './sandbox/types';
+import { CHECKOUT, type Mount } from './sandbox/types';
 import { withTemporary } from './scratch';
 import { type Ground, layOut, type Site } from './site';
 import type { Command } from './types';
@@ -19,48 +20,54 @@ const QUICK_MS = 1000;
 /** `siteFor` gives nothing if its sandbox has failed. `release` ends it, and clears its folder away. */
 type Spare = { siteFor(command: Command): Promise<Site | undefined>; release(): void };
 
-const clearing = new Set<Promise<unknown>>();
+const clearing = new Set<Promise<void>>();
+
+/** Starts a sandbox in `folder`, and offers it until it is released. */
+async function standBy(
+  { ground, like, folder }: { ground: Ground; like: Command; folder: string },
+  offer: (siteFor: Spare['siteFor']) => Promise<void>,
+): Promise<void> {
+  // The result of the last run goes out first.
+  await setImmediate();
+  const checkWhole = markWhole(folder);
+  const { checkout, requestFor } = await layOut(ground, folder);
+  if (checkout.mount.kind !== 'overlay') return;
+  const sandbox = await startAhead(requestFor(like));
+  await offer(async (command) => {
+    const root = await sandbox.root(QUICK_MS);
+    if (!root) return undefined;
+    // The layers of a mounted overlay may only be changed through it.
+    const top = root + CHECKOUT;
+    const mount: Mount = { kind: 'bind', source: top, target: CHECKOUT, writable: true };
+    return {
+      checkout: { ...checkout, top, mount },
+      run: () => runSandboxed(requestFor(command), sandbox).finally(checkWhole),
+    };
+  });
+  await sandbox.dismiss();
+  await runGuarded(['rm', '-rf', folder]);
+}
 
 function openSpare(ground: Ground, like: Command): Spare {
-  let release = (): void => {};
-  const released = new Promise<void>((resolve) => {
-    release = resolve;
-  });
-  const ready = new Promise<((command: Command) => Promise<Site | undefined>) | undefined>((resolve) => {
-    const cleared = withTemporary(ground.root, async (folder) => {
-      // The result of the last run goes out first.
-      await setImmediate();
-      const checkWhole = markWhole(folder);
-      const { checkout, requestFor } = await layOut(ground, folder);
-      if (checkout.mount.kind !== 'overlay') return;
-      const sandbox = await startAhead(requestFor(like));
-      resolve(async (command) => {
-        const root = await sandbox.root(QUICK_MS);
-        if (!root) return undefined;
-        // The layers of a mounted overlay may only be changed through it.
-        const top = root + CHECKOUT;
-        return {
-          checkout: {
-            ...checkout,
-            top,
-            mount: { kind: 'bind', source: top, target: CHECKOUT, writable: true },
-          },
-          run: () => runSandboxed(requestFor(command), sandbox).finally(checkWhole),
-        };
-      });
-      await released;
-      await sandbox.dismiss();
-      await runGuarded(['rm', '-rf', folder]);
-    })
-      // The run that finds no spare meets the same fault, and reports it.
-      .catch(() => {})
-      .finally(() => {
-        resolve(undefined);
-        clearing.delete(cleared);
-      });
-    clearing.add(cleared);
-  });
-  return { siteFor: async (command) => (await ready)?.(command), release };
+  const offered = deferred<Spare['siteFor'] | undefined>();
+  const released = deferred<void>();
+  const cleared = withTemporary(ground.root, (folder) =>
+    standBy({ ground, like, folder }, (siteFor) => {
+      offered.resolve(siteFor);
+      return released.promise;
+    }),
+  )
+    // The run that finds no spare meets the same fault, and reports it.
+    .catch(() => {})
+    .finally(() => offered.resolve(undefined));
+  return {
+    siteFor: async (command) => (await offered.promise)?.(command),
+    release() {
+      released.resolve();
+      clearing.add(cleared);
+      void cleared.then(() => clearing.delete(cleared));
+    },
+  };
 }
 
 /** All that is fixed when a sandbox starts; undefined for a command whose mounts are its own, or cover the tree. */
@@ -95,6 +102,8 @@ export async function withSpare<Result>(
   command: Command,
   use: (site: Site | undefined) => Promise<Result>,
 ): Promise<Result> {
+  // Clearing away after an earlier run must not slow this one.
+  await Promise.all(clearing);
   const shape = shapeOf(ground, command);
   if (!shape) return use(undefined);
   const last = recent.get(shape);
