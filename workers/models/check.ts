@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Refusal } from '#core/errors';
 import { Failure } from '#core/models/failure';
 import { isPriced, unknownPrice } from '#core/models/price';
+import { nearest } from '#core/nearest';
 import { Name } from '#core/study/fields';
 import type { GatewaySpec } from '#core/study/model';
 import { describe } from './answer';
@@ -40,13 +41,16 @@ export async function probe(connection: Connection): Promise<{ names: string[]; 
   }
 }
 
+/** Gives a warning if the endpoint lists its models and this is none of them, which need not be a fault. */
 export async function checkConnection(
   connection: Connection,
   { model, price }: GatewaySpec,
   capped: boolean,
-): Promise<void> {
+): Promise<string | null> {
   if (capped && model && !isPriced({ model, price }, connection.baseUrl))
     throw new Refusal(unknownPrice(model));
-  const { problem } = await probe(connection);
+  const { names, problem } = await probe(connection);
   if (problem) throw new Refusal(problem);
+  if (!model || names.length === 0 || names.includes(model)) return null;
+  return `The model endpoint ${connection.name} does not list "${model}". Check the name: the nearest that it lists is "${nearest(model, names)[0]}".`;
 }

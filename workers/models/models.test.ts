@@ -208,3 +208,11 @@ test('preflight wants an endpoint, a key and, under a cap, a price, and spends n
   expect(await refusal({})).toContain('could not be reached');
   expect(server.requests).toEqual([]);
 });
+
+test('preflight warns of a model that its endpoint does not list, and names the nearest', async () => {
+  const { models, server } = await modelsFixture(() => 'Yes');
+  expect(await models.checkModel({ model: 'smal' }, false)).toBeNull();
+  server.models = { body: { data: [{ id: 'large' }, { id: 'small' }] } };
+  expect(await models.checkModel({ model: 'small' }, false)).toBeNull();
+  expect(await models.checkModel({ model: 'smal' }, false)).toContain('the nearest that it lists is "small"');
+});

@@ -42,8 +42,8 @@ export type ChatRequest = {
 export type Models = {
   /** Rejects with RequestRefused (the candidate's fault), CapReached, an Outage or the signal's reason. */
   chat(request: ChatRequest): Promise<Reply>;
-  /** For preflight: throws a Refusal unless the model can be called. Spends nothing. */
-  checkModel(model: GatewaySpec, capped: boolean): Promise<void>;
+  /** For preflight: throws a Refusal unless the model can be called, and may give a warning. Spends nothing. */
+  checkModel(model: GatewaySpec, capped: boolean): Promise<string | null>;
   /** For the gateway. A missing endpoint is an Outage here, since preflight has seen it. */
   connection(endpoint?: string): Promise<Connection>;
   meter: Meter;
@@ -123,7 +123,7 @@ export function openModels(store: Store, timing = DEFAULT_TIMING): Models {
       return untilAborted(reply, request.signal);
     },
     async checkModel(model, capped) {
-      await checkConnection(connect(await resolveEndpoint(store, model.endpoint)), model, capped);
+      return checkConnection(connect(await resolveEndpoint(store, model.endpoint)), model, capped);
     },
     async close() {
       const ended = Promise.all(underWay.values());

@@ -42,7 +42,8 @@ export async function prepare(context: StepContext): Promise<void> {
       proposer.kind === 'model' && proposer,
       ...sandboxes.map((sandbox) => sandbox.model && combineSandboxes(spec.sandbox, sandbox).model),
     ]) {
-      if (model) await models.checkModel(model, capped);
+      const message = model && (await models.checkModel(model, capped));
+      if (message) notes.push({ kind: `model ${model.model}`, message });
     }
     const frozen = spec.dataset && (await freezeDataset(store, claim.studyId, spec.dataset));
     if (frozen?.notes.length) notes.push({ kind: 'dataset', message: frozen.notes.join(' ') });
