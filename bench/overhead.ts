@@ -67,7 +67,7 @@ async function runBelay(folder: string, url: string): Promise<void> {
     objective: { metric: 'score', goal: 'maximize' },
     stop: { candidates },
   };
-  const result = await runStudy(folder, study, { OPENAI_BASE_URL: url }, (pid) => {
+  const result = await runStudy(folder, study, { OPENAI_BASE_URL: url }, ({ pid }) => {
     memoryNow = () => {
       const { belay, postgres } = instanceMemory(pid, join(folder, 'home'));
       return `Belay holds ${belay.pss} MB and Postgres ${postgres.pss} MB (PSS)`;

@@ -7,7 +7,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { sum } from 'simple-statistics';
+import { max, min, sum } from 'simple-statistics';
 import { startModelServer } from '#testing/model-server';
 import { inScratch, runStudy } from './run-study';
 import { ScalarWorld } from './search/worlds/scalar';
@@ -20,7 +20,8 @@ const PROPOSE_S = 2 * MEASURE_S;
 const EVALUATE = `sleep ${MEASURE_S}; cat changes/* | awk -v seed=$(shuf -i 1-999999999 -n 1) '{ total += $1 }
   END { srand(seed); print "score:", total + ${noise} * sqrt(-2 * log(1 - rand())) * cos(6.2832 * rand()) }'`;
 
-type Outcome = { candidates: number; gain: number };
+/** `climbS` is the time until the last candidate had its verdict. */
+type Outcome = { candidates: number; gain: number; climbS: number };
 
 function effectsOf(seed: number): number[] {
   const spec = { name: '', gain: 2, dry: false, drift: 0, proposalCost: 2 };
@@ -37,7 +38,7 @@ async function sequential(folder: string, effects: number[]): Promise<Outcome> {
     Number((await execa('sh', ['-c', EVALUATE], { cwd: folder })).stdout.split(' ')[1]);
   mkdirSync(join(folder, 'changes'));
   writeFileSync(join(folder, 'changes/0'), '0\n');
-  const outcome = { candidates: 0, gain: 0 };
+  const outcome = { candidates: 0, gain: 0, climbS: seconds };
   for (let best = await measure(); performance.now() < end; ) {
     const effect = effects[outcome.candidates++] ?? 0;
     const file = join(folder, `changes/${outcome.candidates}`);
@@ -64,13 +65,15 @@ async function belay(folder: string, effects: number[], kind: 'model' | 'command
     objective: { metric: 'score', goal: 'maximize' },
     stop: { time: seconds },
   };
-  const { candidates } = await runStudy(folder, study, { OPENAI_BASE_URL: server.url }).finally(() =>
-    server.close(),
-  );
+  const moments: number[] = [];
+  const { candidates } = await runStudy(folder, study, { OPENAI_BASE_URL: server.url }, ({ stderr }) =>
+    stderr.on('data', (text) => /^(Study | *#\d)/m.test(String(text)) && moments.push(performance.now())),
+  ).finally(() => server.close());
   const patch = candidates.filter(({ inPatch }) => inPatch);
   return {
     candidates: candidates.filter(({ score }) => score !== null).length,
     gain: sum(patch.map(({ hypothesis }) => effects[Number(hypothesis) - 1] ?? NaN)),
+    climbS: (max(moments) - min(moments)) / 1000,
   };
 }
 
@@ -89,15 +92,20 @@ const rows = await Promise.all(
         return inScratch((folder) => loop(folder, effectsOf(seed)));
       }),
     );
-    const hourly = (key: keyof Outcome): number =>
-      (sum(outcomes.map((one) => one[key])) * 3600) / seconds / seeds;
-    return { name, candidates: hourly('candidates'), gain: hourly('gain') };
+    const total = (key: keyof Outcome): number => sum(outcomes.map((one) => one[key]));
+    const hourly = (key: keyof Outcome, spent = seconds * seeds): number => (total(key) * 3600) / spent;
+    return {
+      name,
+      candidates: hourly('candidates'),
+      climbing: hourly('candidates', total('climbS')),
+      gain: hourly('gain'),
+    };
   }),
 );
-for (const { name, candidates, gain } of rows) {
-  const against = (value: number, base = NaN): string =>
-    `${value.toFixed(0)} (${(value / base).toFixed(2)}×)`;
+for (const { name, ...row } of rows) {
+  const against = (key: keyof typeof row): string =>
+    `${row[key].toFixed(0)} (${(row[key] / (rows[0]?.[key] ?? NaN)).toFixed(2)}×)`;
   console.log(
-    `${name}: ${against(candidates, rows[0]?.candidates)} candidates and ${against(gain, rows[0]?.gain)} true gain an hour`,
+    `${name}: ${against('candidates')} candidates an hour, ${against('climbing')} before the audit; true gain ${against('gain')}`,
   );
 }

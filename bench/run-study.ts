@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import type { Readable } from 'node:stream';
 import { execa } from 'execa';
 import type { StudyResult } from '#core/views/study';
 import { withTemporary } from '#workers/workspace/scratch';
@@ -14,14 +15,14 @@ export async function runStudy(
   folder: string,
   study: object,
   env: Record<string, string> = {},
-  onStart?: (pid: number) => void,
+  onStart?: (running: { pid: number; stderr: Readable }) => void,
 ): Promise<StudyResult> {
   await writeFile(join(folder, 'study.yaml'), JSON.stringify(study));
   const running = execa(process.execPath, [resolve('dist/cli/belay.js'), 'run', 'study.yaml', '--json'], {
     cwd: folder,
     env: { ...env, BELAY_HOME: join(folder, 'home') },
   });
-  onStart?.(running.pid as number);
+  onStart?.({ pid: running.pid as number, stderr: running.stderr });
   return JSON.parse((await running).stdout);
 }
 
