@@ -35,6 +35,10 @@ export async function openMeasuring(context: StepContext, step: MeasureStep): Pr
   const runner = study.items ? leasing(bare, lease, isExclusive(study.spec)) : bare;
   const findings: Findings = { candidates: new Map(), timings: {}, notes: [] };
   const trees = new Map<string, Tree | Failure>();
+  // It is built while the step waits for the machine.
+  const first = step.check?.[0] ?? step.runs[0]?.tree ?? [];
+  const firstTree = target.tree(first);
+  firstTree.catch(() => {});
 
   const find: Measuring['find'] = (changes, finding) => {
     const number = candidateOf(step, changes);
@@ -51,7 +55,7 @@ export async function openMeasuring(context: StepContext, step: MeasureStep): Pr
   async function ready(changes: Changes): Promise<Tree | Failure> {
     const known = trees.get(String(changes));
     if (known) return known;
-    const tree = await target.tree(changes);
+    const tree = await (changes === first ? firstTree : target.tree(changes));
     if ('conflict' in tree)
       return fail(changes, { kind: 'conflict', reason: conflictReason(changes, tree) }, '');
     const setUp = (): ReturnType<Target['workspace']['prepare']> =>

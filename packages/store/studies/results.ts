@@ -7,7 +7,7 @@ import type { Metrics } from '#core/study/objective';
 import type { ParameterValue } from '#core/study/parameter';
 import type { Base } from '#core/tree/base';
 import type { Change } from '#core/tree/change';
-import { prepared } from '../sql';
+import { Prisma } from '../generated/client';
 import type { Store } from '../store';
 import { advance } from './advance';
 import type { StudyRow, Timings } from './rows';
@@ -87,7 +87,7 @@ export function finishProposal(
     const { study } = turn;
     let { proposed } = result;
     if (proposed.outcome === 'change') {
-      const [twin] = await turn.read<{ number: number }>(prepared`
+      const twin = await turn.findRare<{ number: number }>(Prisma.sql`
         WITH same AS MATERIALIZED (
           SELECT number FROM "Candidate" WHERE "studyId" = ${study.id} AND "treeHash" = ${written?.treeHash})
         SELECT number FROM same ORDER BY number LIMIT 1`);

@@ -6,9 +6,11 @@ import { LRUCache } from 'lru-cache';
 import { type SearchState, sameTree, type Trial } from '#core/search/state';
 import type { Changes } from '#core/search/types';
 import { sha256 } from '../blobs';
+import type { Prisma } from '../generated/client';
 import { prepared } from '../sql';
 import { noSuchStudy } from './rows';
-import type { Turn } from './turn';
+
+export type Read = <Row>(statement: Prisma.Sql) => Promise<Row[]>;
 
 type Keeps = Pick<SearchState, 'kept' | 'line'>;
 
@@ -36,7 +38,7 @@ function remember(id: string, text: string): Known {
 }
 
 /** Without the lock they may be newer than `hash`; that turn then writes nothing. */
-async function readKeeps(read: Turn['read'], id: string, hash: string): Promise<Known> {
+async function readKeeps(read: Read, id: string, hash: string): Promise<Known> {
   const cached = known.get(id);
   if (cached?.hash === hash) return cached;
   const [row] = await read<{ keeps: Uint8Array }>(prepared`SELECT keeps FROM "Study" WHERE id = ${id}`);
@@ -57,7 +59,7 @@ function unpack(
   };
 }
 
-export async function loadState(read: Turn['read'], id: string, column: SearchColumn): Promise<StoredState> {
+export async function loadState(read: Read, id: string, column: SearchColumn): Promise<StoredState> {
   let stored = column && (await readKeeps(read, id, column.keepsHash));
   return {
     search: column && stored && unpack(column, stored.keeps),

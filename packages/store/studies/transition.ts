@@ -6,7 +6,7 @@ import { statusChanged } from '../steering/status';
 import type { Store } from '../store';
 import type { Claim } from './claims';
 import { noSuchStudy, STUDY_COLUMNS, type StudyRow } from './rows';
-import type { SearchColumn } from './state';
+import type { Read, SearchColumn } from './state';
 import { openTurn, RUNNING_MS, TICK, type Turn } from './turn';
 
 type Row = StudyRow & { search: SearchColumn };
@@ -32,7 +32,10 @@ export async function transition<Result>(
     const [row] = await tx.$queryRaw<Row[]>(prepared`
       UPDATE "Study" SET revision = revision + 1, ${TICK} WHERE id = ${id} RETURNING search, ${STUDY_COLUMNS}`);
     if (!row) throw noSuchStudy(id);
-    const { turn } = await openTurn({ tx, read: (statement) => tx.$queryRaw(statement) }, row);
+    const read: Read = (statement) => tx.$queryRaw(statement);
+    const findRare = async <Found>(query: Prisma.Sql): Promise<Found | undefined> =>
+      (await read<Found>(query))[0];
+    const { turn } = await openTurn({ tx, read, findRare }, row);
     const result = await change(turn);
     await turn.save();
     if (needsTelling(turn.study, row)) await statusChanged(tx, turn.study);
@@ -61,8 +64,12 @@ export async function transitionUnlocked(
     SELECT search, ${STUDY_COLUMNS}, ${RUNNING_MS} AS ticked FROM "Study" WHERE id = ${id}`);
   if (!seen) return false;
   const { ticked, revision, ...row } = seen;
+  // The write checks that they have none.
+  const takenForEmpty: Prisma.Sql[] = [Prisma.sql`true`];
+  const findRare = async (query: Prisma.Sql): Promise<undefined> =>
+    void takenForEmpty.push(Prisma.sql`NOT EXISTS (${query})`);
   const { turn, takeWrites } = await openTurn(
-    { tx: NO_TRANSACTION, read: store.db.$direct },
+    { tx: NO_TRANSACTION, read: store.db.$direct, findRare },
     { ...row, runningMs: ticked, revision: revision + 1 },
   );
   try {
@@ -76,7 +83,8 @@ export async function transitionUnlocked(
     takeWrites(Prisma.sql`
       unchanged AS (SELECT id FROM "Study" WHERE id = ${id} AND revision = ${revision} FOR NO KEY UPDATE),
       allowed AS (DELETE FROM "Step" WHERE "studyId" = (SELECT id FROM unchanged)
-        AND number = ${number} AND attempt = ${attempt} AND faults = 0 RETURNING number)`),
+        AND number = ${number} AND attempt = ${attempt} AND faults = 0
+        AND ${Prisma.join(takenForEmpty, ' AND ')} RETURNING number)`),
   );
   if (written.length > 0) queueSteps(store, turn);
   return written.length > 0;

@@ -5,7 +5,7 @@ import { announcement } from '../events';
 import { Prisma } from '../generated/client';
 import { columnsOf, insertion, jsonText, prepared } from '../sql';
 import type { StepBody, StudyRow } from './rows';
-import { loadState, type SearchColumn } from './state';
+import { loadState, type Read, type SearchColumn } from './state';
 
 type Locked = StudyRow & { search: SearchState | null };
 type Changeable =
@@ -36,8 +36,8 @@ type CandidateChanges = {
 /** A study that nobody else changes meanwhile. All that is done through it commits together. */
 export type Turn = {
   tx: Transaction;
-  /** Unlike `tx`, this takes no lock. */
-  read<Row>(statement: Prisma.Sql): Promise<Row[]>;
+  /** For a query that seldom has a row. Unlike `tx`, it takes the lock only when it does. */
+  findRare<Row>(query: Prisma.Sql): Promise<Row | undefined>;
   study: Readonly<Locked>;
   /** This and the next three are written in one statement when the turn ends. */
   set(changes: Partial<Pick<Locked, Changeable>>): void;
@@ -85,7 +85,7 @@ function writing(id: string, { study, added, candidates, steps }: Unsaved, guard
 type Opened = { turn: Turn; takeWrites(guard: Prisma.Sql): Prisma.Sql };
 
 export async function openTurn(
-  { tx, read }: Pick<Turn, 'tx' | 'read'>,
+  { tx, findRare, read }: Pick<Turn, 'tx' | 'findRare'> & { read: Read },
   { search, ...row }: StudyRow & { search: SearchColumn },
 ): Promise<Opened> {
   const { id, revision } = row;
@@ -99,7 +99,7 @@ export async function openTurn(
     return statement;
   }
   const turn: Turn = {
-    ...{ tx, read, study, queue: [] },
+    ...{ tx, findRare, study, queue: [] },
     set(changes) {
       Object.assign(study, changes);
       Object.assign(unsaved.study, changes, changes.search && state.columnsFor(changes.search));

@@ -9,7 +9,7 @@ import { textOf } from './access';
 import { startGuarded } from './guard';
 import { findBreach, type Inspect } from './limits';
 import { filesInEtc, IDENTITY } from './mounts';
-import { type Lent, openInput, openPipeFrom, openPipeTo, pathOf } from './pipes';
+import { type Lent, openInput, openPipeFrom, openPipeTo, openRecurring, pathOf } from './pipes';
 
 export type Launch = {
   program: string;
@@ -124,7 +124,8 @@ export async function startConfined(launch: Launch): Promise<Bubble> {
   ]);
   const stdin = openInput(launch.hasStdin ? '' : undefined);
   const inputs = [
-    ...[`${options.join('\0')}\0`, ...Object.values(launch.files)].map((text) => openInput(text)),
+    openInput(`${options.join('\0')}\0`),
+    ...Object.values(launch.files).map(openRecurring),
     ...copies.map((path) => openSync(path, 'r')),
   ];
   const passing = [stdout, stderr, reports, services, orders, status].map(({ lent }) => lent);

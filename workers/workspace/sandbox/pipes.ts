@@ -5,6 +5,7 @@ import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { LRUCache } from 'lru-cache';
 import { textOf } from './access';
 
 // Node gives a child sockets for its standard streams, and on a socket `echo > /dev/stderr` and
@@ -85,4 +86,18 @@ export function openInput(text?: string): number {
   const input = openSync(path, 'r');
   unlinkSync(path);
   return input;
+}
+
+const recurring = new LRUCache<string, number>({
+  max: 20,
+  ttl: 10_000,
+  ttlAutopurge: true,
+  dispose: (descriptor) => closeSync(descriptor),
+});
+
+/** Like `openInput`, for a text that one sandbox after another gets, and that none of them can reach to change. */
+export function openRecurring(text: string): number {
+  const kept = recurring.get(text) ?? openInput(text);
+  recurring.set(text, kept);
+  return openSync(pathOf(kept), 'r');
 }

@@ -149,7 +149,7 @@ export function setupAccess(): RegistryAccess {
  * What later runs get. Cargo files crates under the address of the registry that they came from, so it
  * needs those addresses even offline. A run with `hosts` also needs the user's certificate authorities.
  */
-export function runAccess(hasHosts: boolean): RegistryAccess {
+export function runAccess(hasHosts: boolean): Access {
   const { source, registries } = cargoFile('config');
   const indexes = tablesIn(registries).map(([name, registry]) => [name, pick(registry, /^index$/)]);
   const addresses = stringify({ source, registries: Object.fromEntries(indexes) });
@@ -159,7 +159,6 @@ export function runAccess(hasHosts: boolean): RegistryAccess {
     readOnly: pathsIn(describe(certificates)),
     files: source || registries ? { [CARGO_SETTINGS]: withoutLogins(addresses) } : {},
     env: Object.fromEntries(env.map(([name, value]) => [name, withoutLogins(value)])),
-    credentials: [],
   };
 }
 

@@ -13,6 +13,7 @@ import { Outage } from '#core/errors';
 import { remove, statInside } from '../disk';
 import { findBubblewrap } from './bubblewrap';
 import { type Confined, refuseUnfit } from './confined';
+import { namedEnvironment } from './environment';
 import { tieToWorker } from './guard';
 import { variablesOrder } from './launcher';
 import { openInput, strayDescriptors } from './pipes';
@@ -73,8 +74,8 @@ async function wrap({ request, loopbackPorts }: Plan, view: FileView): Promise<s
   });
 }
 
-function scriptFor({ env, named, command }: Plan, { translate }: FileView): string {
-  const variables = Object.entries({ ...env, ...named, TMPDIR: '/belay/tmp' }).map(
+function scriptFor({ request, env, command }: Plan, { translate }: FileView): string {
+  const variables = Object.entries({ ...env, ...namedEnvironment(request), TMPDIR: '/belay/tmp' }).map(
     ([name, value]) => `${name}=${value}`,
   );
   for (const argument of [...variables, ...command]) refuseUnfit(argument);

@@ -39,46 +39,50 @@ async function startBubblewrap({ request, readOnly, files, env, command }: Plan)
   });
 }
 
-function planFor(request: SandboxRequest, network?: Network): { plan: Plan; terms: Terms } {
+function termsFor(request: SandboxRequest, network?: Network): Terms {
   const { spec, setup } = request;
-  const toolchains = findToolchains();
-  const registries = setup ? setupAccess() : runAccess(Boolean(spec.hosts?.length));
-  const limits = limitsOf(spec);
-  // In setup a service would listen on the worker's own loopback, and before what it needs is installed.
-  const services = setup ? [] : [...(network?.relays ?? []), ...(spec.services ?? [])];
-  const mounts = [...request.mounts, ...(network?.mounts ?? [])];
-  const secrets = [...Object.values(request.secrets), ...registries.credentials];
   return {
-    plan: {
-      request: { ...request, mounts },
-      env: {
-        ...baseEnvironment(request, toolchains.path),
-        ...toolchains.env,
-        ...registries.env,
-        ...network?.env,
-      },
-      named: namedEnvironment(request),
-      readOnly: [...toolchains.readOnly, ...registries.readOnly],
-      files: { ...toolchains.files, ...registries.files },
-      command: launcherArguments(request.command, services, limits.processes),
-      loopbackPorts: network?.loopbackPorts ?? [],
+    request,
+    limits: limitsOf(spec),
+    // In setup a service would listen on the worker's own loopback, and before what it needs is installed.
+    services: setup ? [] : [...(network?.relays ?? []), ...(spec.services ?? [])],
+    secrets: [...Object.values(request.secrets), ...(setup ? setupAccess().credentials : [])],
+    refusals: network?.refusals,
+  };
+}
+
+function planFor({ request, services, limits }: Terms, network?: Network): Plan {
+  const toolchains = findToolchains();
+  const registries = request.setup ? setupAccess() : runAccess(Boolean(request.spec.hosts?.length));
+  return {
+    request: { ...request, mounts: [...request.mounts, ...(network?.mounts ?? [])] },
+    env: {
+      ...baseEnvironment(request, toolchains.path),
+      ...toolchains.env,
+      ...registries.env,
+      ...network?.env,
     },
-    terms: { request, services, limits, secrets, refusals: network?.refusals },
+    readOnly: [...toolchains.readOnly, ...registries.readOnly],
+    files: { ...toolchains.files, ...registries.files },
+    command: launcherArguments(request.command, services, limits.processes),
+    loopbackPorts: network?.loopbackPorts ?? [],
   };
 }
 
 /** Starts the sandbox for a later request, which may differ from this one in `env`, `secrets`, its time and the text of `stdin`. */
 export function startAhead(request: SandboxRequest): Promise<Bubble> {
-  return startBubblewrap(planFor(request).plan);
+  return startBubblewrap(planFor(termsFor(request)));
 }
 
 async function run(request: SandboxRequest, network?: Network, ahead?: Bubble): Promise<CommandResult> {
-  const { plan, terms } = planFor(request, network);
+  const terms = termsFor(request, network);
   if (usesRuntime())
-    return (await import('./runtime')).withRuntime(plan, (sandbox) => supervise(sandbox, terms));
-  const variables = Object.entries(plan.named).map(([name, value]) => `${name}=${value}`);
+    return (await import('./runtime')).withRuntime(planFor(terms, network), (sandbox) =>
+      supervise(sandbox, terms),
+    );
+  const variables = Object.entries(namedEnvironment(request)).map(([name, value]) => `${name}=${value}`);
   for (const variable of variables) refuseUnfit(variable);
-  const sandbox = ahead ?? (await startBubblewrap(plan));
+  const sandbox = ahead ?? (await startBubblewrap(planFor(terms, network)));
   try {
     if (request.stdin) sandbox.giveStdin(request.stdin);
   } catch (error) {

@@ -35,8 +35,6 @@ export type SandboxRequest = {
 /** A request, with all that any kind of sandbox needs in order to start it. */
 export type Plan = Access & {
   request: SandboxRequest;
-  /** The run's own variables, which win over `env`. */
-  named: Record<string, string>;
   /** The launcher, with the services and the command. */
   command: string[];
   /** The ports that the command may use, where it shares the worker's loopback. */
