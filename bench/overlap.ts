@@ -77,34 +77,34 @@ async function belay(folder: string, effects: number[], kind: 'model' | 'command
   };
 }
 
-const LOOPS: Record<string, (folder: string, effects: number[]) => Promise<Outcome>> = {
-  'Sequential loop': sequential,
-  'Model proposer, exclusive evaluator': (folder, effects) => belay(folder, effects, 'model'),
-  'Command proposer': (folder, effects) => belay(folder, effects, 'command'),
-};
+type Pace = Record<'candidates' | 'climbing' | 'gain', number>;
 
-const rows = await Promise.all(
-  Object.entries(LOOPS).map(async ([name, loop]) => {
-    const outcomes = await Promise.all(
-      Array.from({ length: seeds }, async (_, seed) => {
-        // Staggered, so that the instances do not start on top of each other.
-        await sleep(seed * 4000);
-        return inScratch((folder) => loop(folder, effectsOf(seed)));
-      }),
-    );
-    const total = (key: keyof Outcome): number => sum(outcomes.map((one) => one[key]));
-    const hourly = (key: keyof Outcome, spent = seconds * seeds): number => (total(key) * 3600) / spent;
-    return {
-      name,
-      candidates: hourly('candidates'),
-      climbing: hourly('candidates', total('climbS')),
-      gain: hourly('gain'),
-    };
-  }),
-);
-for (const { name, ...row } of rows) {
-  const against = (key: keyof typeof row): string =>
-    `${row[key].toFixed(0)} (${(row[key] / (rows[0]?.[key] ?? NaN)).toFixed(2)}×)`;
+async function paceOf(loop: (folder: string, effects: number[]) => Promise<Outcome>): Promise<Pace> {
+  const outcomes = await Promise.all(
+    Array.from({ length: seeds }, async (_, seed) => {
+      // Staggered, so that the instances do not start on top of each other.
+      await sleep(seed * 4000);
+      return inScratch((folder) => loop(folder, effectsOf(seed)));
+    }),
+  );
+  const total = (key: keyof Outcome): number => sum(outcomes.map((one) => one[key]));
+  const hourly = (key: keyof Outcome, spent = seconds * seeds): number => (total(key) * 3600) / spent;
+  return {
+    candidates: hourly('candidates'),
+    climbing: hourly('candidates', total('climbS')),
+    gain: hourly('gain'),
+  };
+}
+
+const plain = paceOf(sequential);
+// One after the other: the second keeps two cores busy, which would slow the first.
+for (const [name, kind] of [
+  ['Model proposer, exclusive evaluator', 'model'],
+  ['Command proposer', 'command'],
+] as const) {
+  const [ours, base] = await Promise.all([paceOf((folder, effects) => belay(folder, effects, kind)), plain]);
+  const against = (key: keyof Pace): string =>
+    `${ours[key].toFixed(0)} (${(ours[key] / base[key]).toFixed(2)}×)`;
   console.log(
     `${name}: ${against('candidates')} candidates an hour, ${against('climbing')} before the audit; true gain ${against('gain')}`,
   );
