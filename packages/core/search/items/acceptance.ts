@@ -1,6 +1,6 @@
 import { sumSimple as sum } from 'simple-statistics';
 import { zOf } from '../../statistics/estimate';
-import { room } from '../budget';
+import { climbCost, room } from '../budget';
 import type { Search } from '../state';
 import { belief, support } from './belief';
 import {
@@ -102,12 +102,12 @@ function validatedOnFew(search: Search, strata: Strata): Gate {
     : 'harmful';
 }
 
-/** Runs every failure, and asks for better odds the more of the budget is left, as a real fix has time to come again. */
+/** Runs every failure, and asks for better odds on a larger budget and early in it, as a real fix has time to come again. */
 function whenScarce(search: Search, strata: Strata): Gate {
   const left = strata.failures.left.concat(strata.fitFailures.left);
   if (left.length > 0) return left;
-  const budget = Math.log2(1 + (room(search) + search.state.costs.climbUnits) / 300);
-  const enough = Math.min(1.4, 0.5 * budget - 0.2) + 0.35 * Math.log2(1 + room(search) / 600);
+  const budget = Math.log2(1 + (room(search) + climbCost(search)) / 300);
+  const enough = Math.min(1.35, 0.8 * budget - 1.15) + 0.35 * Math.log2(1 + room(search) / 600);
   const lead = oddsWhenScarce(search, strata) - enough;
   const again = lead > -2 ? toRepeat(search, unseen(strata).concat(strata.shown.run), 2) : [];
   if (again.length > 0) return again;
