@@ -44,5 +44,9 @@ export async function benchItems(specs: ItemSpec[], seeds: number[]): Promise<Pa
     }
     panels.push({ title: spec.name, curves });
   }
+  for (const name of Object.keys(panels[0]?.curves ?? {})) {
+    const pooled = junkShare(panels.flatMap(({ curves }) => curves[name] ?? []));
+    row('All', name, ...BUDGETS.map(() => ''), '', percent(pooled, 1), '');
+  }
   return panels;
 }
