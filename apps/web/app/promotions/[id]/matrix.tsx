@@ -59,7 +59,7 @@ export function Matrix({
           columns={[
             {
               header: 'Finalist',
-              className: 'wrap-anywhere min-w-36 font-medium',
+              className: 'wrap-anywhere min-w-24 font-medium sm:min-w-36',
               cell: ({ at }) => {
                 const { study, candidate, label } = finalists[at] ?? {};
                 return (
