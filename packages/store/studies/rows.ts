@@ -25,7 +25,7 @@ type JsonColumns = {
   timings: Timings;
 };
 
-export const SEARCH_COLUMNS = { search: true, keeps: true } as const;
+const SEARCH_COLUMNS = { search: true, keeps: true } as const;
 
 /** A study without the search's state, which only a transition reads. */
 export type StudyRow = Omit<Study, keyof JsonColumns | keyof typeof SEARCH_COLUMNS> & JsonColumns;

@@ -92,14 +92,8 @@ function validatedOnFew(search: Search, strata: Strata): Gate {
   const lost = run.filter(({ gain, answer }) => gain < 0 && !answer.flaky);
   const unsure = shaky(search) ? lost.filter(({ answer }) => answer.runs < 3) : [];
   if (unsure.length > 0) return unsure.map(({ entry }) => entry);
-  return sum(
-    run
-      .filter(mends)
-      .concat(lost)
-      .map(({ gain }) => gain),
-  ) >= 0
-    ? 'keep'
-    : 'harmful';
+  const gains = [...run.filter(mends), ...lost].map(({ gain }) => gain);
+  return sum(gains) >= 0 ? 'keep' : 'harmful';
 }
 
 /** Runs every failure, and asks for better odds on a larger budget and early in it, as a real fix has time to come again. */
