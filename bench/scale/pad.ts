@@ -57,7 +57,7 @@ const OTHER_STUDIES = `WITH source AS (
   ${copy(
     'Study',
     `'id', 'other' || n, 'name', 'Earlier study ' || n, 'status', 'finished', 'proposals', ${CANDIDATES_OF_OTHERS},
-    'createdAt', now() - n * interval '1 hour', 'progress', (source.row).progress || '{"done": true, "stopReason": "stall",
+    'createdAt', now() - n * interval '1 hour', 'progress', (source.row).progress::jsonb || '{"done": true, "stopReason": "stall",
       "final": {"baseline": 0, "score": 0.5, "gain": 0.5, "interval": [0.4, 0.6], "confirmed": true, "basis": "the test split"}}'`,
   )}`;
 
