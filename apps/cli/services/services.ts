@@ -10,7 +10,7 @@ import { startWorker } from '#workers/worker';
 import { HOME, instanceSecret, packaged } from '../home';
 import type { DatabaseHold } from './database';
 
-export const DEFAULT_SLOTS = 16;
+const DEFAULT_SLOTS = 16;
 const RETRY_MS = 500;
 
 export type Services = { store: Store; stop(): Promise<void> };
