@@ -4,6 +4,7 @@ import { StudySpec } from '#core/study/study';
 import { openStore } from '#store/store';
 import { createStudy } from '#store/studies/control';
 import { studyResult } from '#store/studies/views';
+import { openPresence } from '#store/workers';
 import { startWorker } from '#workers/worker';
 import { until } from './belay';
 import { temporaryFolder } from './repository';
@@ -41,4 +42,13 @@ export async function workshop(settings = {}) {
         return now;
       }, 100_000),
   };
+}
+
+/** A worker that only says that it is there, for the test to act as. */
+export async function standIn(shop) {
+  const store = shop.connect();
+  const presence = openPresence(store, { id: store.id, host: 'test', slots: 1, labels: [] });
+  onTestFinished(() => presence.retire().catch(() => {}));
+  await presence.beat();
+  return { store, presence };
 }

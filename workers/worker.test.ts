@@ -8,25 +8,15 @@ import { claimStep, waitingStudies } from '#store/studies/claims';
 import { pauseStudy, resumeStudy } from '#store/studies/control';
 import { reconcile } from '#store/studies/reconcile';
 import { faultStep } from '#store/studies/steps';
-import { openPresence } from '#store/workers';
 import { until } from '#testing/belay';
 import { execute } from '#testing/postgres';
 import { absentRedis } from '#testing/redis';
 import { temporaryFolder } from '#testing/repository';
 import { sumStudy } from '#testing/study';
-import { workshop } from '#testing/worker';
+import { standIn, workshop } from '#testing/worker';
 
 const oneEdit = (overrides) => sumStudy(['echo 7 > src/a'], overrides).spec;
 const FINISHED = { status: 'finished', final: { score: 27 } };
-
-/** A worker that only says that it is there, for the test to act as. */
-async function standIn(shop) {
-  const store = shop.connect();
-  const presence = openPresence(store, { id: store.id, host: 'test', slots: 1, labels: [] });
-  onTestFinished(() => presence.retire().catch(() => {}));
-  await presence.beat();
-  return { store, presence };
-}
 
 const lapse = ({ databaseUrl }, id) =>
   execute(databaseUrl, `UPDATE "Worker" SET "seenAt" = now() - interval '1 minute' WHERE id = '${id}'`);

@@ -42,7 +42,7 @@ async function holdLocks<Result>(
   } finally {
     waiting[Symbol.dispose]();
     client.off('error', onLost);
-    client.query('SELECT pg_advisory_unlock_all()').then(
+    client.query({ name: 'unlock', text: 'SELECT pg_advisory_unlock_all()' }).then(
       () => client.release(),
       () => client.release(true),
     );

@@ -5,12 +5,13 @@ import type { StudySpec } from '#core/study/study';
 import { answer, claimErrand, ownErrands, releaseErrand, type Say, waitingErrands } from '#store/errands';
 import type { Store } from '#store/store';
 import {
+  type Attempt,
   type Claim,
   type Claimed,
-  claimNext,
   claimStep,
   ownClaims,
   releaseStep,
+  type Slot,
   waitingStudies,
 } from '#store/studies/claims';
 import { pauseUnserved, resumeStalled, stalledStudies } from '#store/studies/reconcile';
@@ -21,9 +22,6 @@ import type { Tools } from '../tools';
 import { type Lack, lackOf, type Machine, usesGpu } from './fitness';
 import type { Source, Task } from './slots';
 
-/** For this long, a worker does not ask again whether it is fit for a study. */
-const FIT_MS = 500;
-
 export type Workplace = Machine & {
   store: Store;
   /** The tools for one task, which is aborted if it loses its lease. */
@@ -33,7 +31,7 @@ export type Workplace = Machine & {
 /** Where the inputs of errands name a repository. */
 type ErrandPlaces = { repo?: string; target?: ErrandPlaces; study?: ErrandPlaces };
 
-function keyOf({ studyId, number, attempt }: Omit<Claim, 'body'>): string {
+function keyOf({ studyId, number, attempt }: Attempt): string {
   return `${studyId} ${number} ${attempt}`;
 }
 
@@ -64,18 +62,23 @@ export function stepSource(place: Workplace, only?: string[]): Source & { revive
   });
   const lackFor = (spec: StudySpec, prepared: boolean): Lack | null =>
     lackOf(place, { repo: prepared ? undefined : spec.target.repo, sandboxed: spec });
-  // The studies that this worker has just been found fit for.
-  const served = new LRUCache<string, true>({ max: 1000, ttl: FIT_MS });
+  // Each is taken when the task that it follows has ended.
+  const inherited: Claimed[] = [];
+  const slot: Slot = { suits: ({ spec }) => !lackFor(spec, true), inherit: (next) => inherited.push(next) };
   const taskOf = ({ study, ...claim }: Claimed): Task => ({
     key: keyOf(claim),
     run: (abort) =>
-      carryOut(place.toolsFor(abort, stepUsesGpu(claim, study.spec)), claim, study, abort.signal),
+      carryOut(
+        place.toolsFor(abort, stepUsesGpu(claim, study.spec)),
+        { ...claim, slot },
+        study,
+        abort.signal,
+      ),
   });
 
   return {
     async claim() {
-      const fit = [...served.keys()];
-      const next = fit.length > 0 && (await claimNext(store, fit, only));
+      const next = inherited.shift();
       if (next) return taskOf(next);
       let declined = false;
       for (const { id, prepared } of await waitingStudies(store, only)) {
@@ -88,9 +91,7 @@ export function stepSource(place: Workplace, only?: string[]): Source & { revive
           await pauseUnserved(store, id, lack.phrase);
         } else {
           const claimed = await claimStep(store, id);
-          if (!claimed) continue;
-          if (!lack) served.set(id, true);
-          return taskOf(claimed);
+          if (claimed) return taskOf(claimed);
         }
       }
       return declined ? 'declined' : null;

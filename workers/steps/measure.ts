@@ -33,7 +33,8 @@ export async function measure(context: StepContext, step: MeasureStep): Promise<
     step.vet && !checks.some(Boolean) ? await vet(store.db, study, measuring.target.workspace, step.vet) : [];
   if (step.vet) measuring.find(step.vet.tree, { flags });
   const flagged = flags.length > 0;
-  await finishMeasuring(store, claim, step, { kind: 'measure', runs, checks, flagged }, measuring.findings);
+  const findings = { ...measuring.findings, usd: measuring.runner.usd };
+  await finishMeasuring(store, claim, step, { kind: 'measure', runs, checks, flagged }, findings);
 }
 
 async function check(measuring: Measuring, changes: Changes): Promise<Failure | null> {

@@ -83,27 +83,32 @@ export function finishProposal(
   result: ResultOf<'propose'>,
   written: CandidateRecord | null,
 ): Promise<void> {
-  return finishStep(store, claim, async (turn) => {
-    const { study } = turn;
-    let { proposed } = result;
-    if (proposed.outcome === 'change') {
-      const twin = await turn.findRare<{ number: number }>(Prisma.sql`
+  return finishStep(
+    store,
+    claim,
+    async (turn) => {
+      const { study } = turn;
+      let { proposed } = result;
+      if (proposed.outcome === 'change') {
+        const twin = await turn.findRare<{ number: number }>(Prisma.sql`
         WITH same AS MATERIALIZED (
           SELECT number FROM "Candidate" WHERE "studyId" = ${study.id} AND "treeHash" = ${written?.treeHash})
         SELECT number FROM same ORDER BY number LIMIT 1`);
-      const name = twin?.number === 0 ? 'the baseline' : `candidate ${twin?.number}`;
-      if (twin) proposed = { outcome: 'unusable', verdict: 'discard', reason: `it repeats ${name}` };
-    }
-    const fillsGap = !step.repair && study.search && followed(study.search, step.candidate);
-    const record = written ?? (fillsGap ? NOT_PROPOSED : null);
-    if (record && step.repair) {
-      turn.setCandidate(step.candidate, await repaired(turn, step, record, proposed.outcome === 'change'));
-    } else if (record) {
-      turn.addCandidate({ ...record, number: step.candidate, parent: step.parent });
-      turn.set({ proposals: study.proposals + 1 });
-    }
-    await advance(turn, { kind: 'result', id: claim.number, step, result: { ...result, proposed } });
-  });
+        const name = twin?.number === 0 ? 'the baseline' : `candidate ${twin?.number}`;
+        if (twin) proposed = { outcome: 'unusable', verdict: 'discard', reason: `it repeats ${name}` };
+      }
+      const fillsGap = !step.repair && study.search && followed(study.search, step.candidate);
+      const record = written ?? (fillsGap ? NOT_PROPOSED : null);
+      if (record && step.repair) {
+        turn.setCandidate(step.candidate, await repaired(turn, step, record, proposed.outcome === 'change'));
+      } else if (record) {
+        turn.addCandidate({ ...record, number: step.candidate, parent: step.parent });
+        turn.set({ proposals: study.proposals + 1 });
+      }
+      await advance(turn, { kind: 'result', id: claim.number, step, result: { ...result, proposed } });
+    },
+    result.usd,
+  );
 }
 
 /** Both exchanges stay on record. A repair that came to nothing leaves the crashed change in place. */
@@ -134,14 +139,19 @@ export function finishMeasuring(
   claim: Claim,
   step: StepOf<'measure'>,
   result: ResultOf<'measure'>,
-  findings: Findings,
+  findings: Findings & { usd: number },
 ): Promise<void> {
-  return finishStep(store, claim, async (turn) => {
-    for (const [number, data] of findings.candidates) turn.setCandidate(number, data);
-    if (step.phase === 'preflight') turn.set({ timings: { ...findings.timings, ...turn.study.timings } });
-    addNotes(turn, findings.notes);
-    await advance(turn, { kind: 'result', id: claim.number, step, result });
-  });
+  return finishStep(
+    store,
+    claim,
+    async (turn) => {
+      for (const [number, data] of findings.candidates) turn.setCandidate(number, data);
+      if (step.phase === 'preflight') turn.set({ timings: { ...findings.timings, ...turn.study.timings } });
+      addNotes(turn, findings.notes);
+      await advance(turn, { kind: 'result', id: claim.number, step, result });
+    },
+    findings.usd,
+  );
 }
 
 export function finishRelating(

@@ -8,7 +8,7 @@ import type { Changes } from '#core/search/types';
 import { sha256 } from '../blobs';
 import type { Prisma } from '../generated/client';
 import { prepared } from '../sql';
-import { noSuchStudy } from './rows';
+import { noSuchStudy, type StudyRow } from './rows';
 
 export type Read = <Row>(statement: Prisma.Sql) => Promise<Row[]>;
 
@@ -17,8 +17,10 @@ type Keeps = Pick<SearchState, 'kept' | 'line'>;
 /** A tree that is the line is left out. */
 type StoredTrial = Omit<Trial, 'parent' | 'on'> & { parent?: Changes; on?: Changes };
 
-export type SearchColumn =
+type SearchColumn =
   (Omit<SearchState, keyof Keeps | 'trials'> & { keepsHash: string; trials: StoredTrial[] }) | null;
+
+export type StoredStudy = StudyRow & { search: SearchColumn };
 
 type StoredState = {
   search: SearchState | null;

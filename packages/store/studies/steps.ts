@@ -25,19 +25,20 @@ export async function showStepLog(store: Store, claim: Claim, text: string): Pro
 
 /**
  * Ends a step and records its outcome in one transaction, unless the attempt has been overtaken.
- * `record` may run twice, so it must act only through its turn.
+ * `record` may run twice, so it must act only through its turn. `usd` is what the attempt has spent.
  */
 export async function finishStep(
   store: Store,
   claim: Claim,
   record: (turn: Turn) => Promise<void>,
+  usd = 0,
 ): Promise<void> {
   async function finish(turn: Turn): Promise<void> {
     await record(turn);
     // The slot that this frees takes a step at once, and needs no job for that.
     turn.queue.shift();
   }
-  if (await transitionUnlocked(store, claim, finish)) return;
+  if (await transitionUnlocked(store, claim, usd, finish)) return;
   await transition(store, claim.studyId, async (turn) => {
     const [step] = await turn.tx.$queryRaw<{ faults: number }[]>(prepared`DELETE FROM "Step"
       WHERE "studyId" = ${claim.studyId} AND number = ${claim.number} AND attempt = ${claim.attempt}

@@ -4,12 +4,10 @@ import { Prisma } from '../generated/client';
 import { prepared } from '../sql';
 import { statusChanged } from '../steering/status';
 import type { Store } from '../store';
-import type { Claim } from './claims';
+import { type Claim, heirTo } from './claims';
 import { noSuchStudy, STUDY_COLUMNS, type StudyRow } from './rows';
-import type { Read, SearchColumn } from './state';
-import { openTurn, RUNNING_MS, TICK, type Turn } from './turn';
-
-type Row = StudyRow & { search: SearchColumn };
+import type { Read, StoredStudy } from './state';
+import { openTurn, RUNNING_MS, TICK, type Turn, type Written } from './turn';
 
 function needsTelling({ status, halt }: StudyRow, before: StudyRow): boolean {
   return status !== before.status || (halt?.kind === 'review' && halt.message !== before.halt?.message);
@@ -29,7 +27,7 @@ export async function transition<Result>(
   change: (turn: Turn) => Promise<Result>,
 ): Promise<Result> {
   const { turn, result } = await store.db.$transaction(async (tx) => {
-    const [row] = await tx.$queryRaw<Row[]>(prepared`
+    const [row] = await tx.$queryRaw<StoredStudy[]>(prepared`
       UPDATE "Study" SET revision = revision + 1, ${TICK} WHERE id = ${id} RETURNING search, ${STUDY_COLUMNS}`);
     if (!row) throw noSuchStudy(id);
     const read: Read = (statement) => tx.$queryRaw(statement);
@@ -51,26 +49,49 @@ const NO_TRANSACTION = new Proxy({} as Transaction, {
   },
 });
 
+/** A step that was its study's only one knows the study without asking: only its own time and money have been added. */
+async function presumed(
+  store: Store,
+  { studyId, left }: Claim,
+  usd: number,
+): Promise<StoredStudy | undefined> {
+  if (left) {
+    const { study, at } = left;
+    return { ...study, usd: study.usd + usd, runningMs: study.runningMs + performance.now() - at };
+  }
+  const [seen] = await store.db.$direct<StoredStudy & { ticked: number }>(prepared`
+    SELECT search, ${STUDY_COLUMNS}, ${RUNNING_MS} AS ticked FROM "Study" WHERE id = ${studyId}`);
+  if (!seen) return undefined;
+  const { ticked, ...study } = seen;
+  return { ...study, runningMs: ticked };
+}
+
+function passOn({ slot }: Claim, { inherited, ...written }: Written): void {
+  if (!inherited) return;
+  const { search, ...study } = written;
+  const left = search?.pending.length === 1 ? { study: written, at: performance.now() } : undefined;
+  slot?.inherit({ ...inherited, studyId: study.id, attempt: 1, study, left });
+}
+
 /**
- * Ends a step and changes its study with one read and one write, where the lock takes four round trips.
+ * Ends a step, which has spent `usd`, and changes its study in one write, where the lock takes four round trips.
  * False, with nothing done, if `change` used its transaction, the step has had faults, or anything came between.
  */
 export async function transitionUnlocked(
   store: Store,
-  { studyId: id, number, attempt }: Claim,
+  claim: Claim,
+  usd: number,
   change: (turn: Turn) => Promise<void>,
 ): Promise<boolean> {
-  const [seen] = await store.db.$direct<Row & { ticked: number }>(prepared`
-    SELECT search, ${STUDY_COLUMNS}, ${RUNNING_MS} AS ticked FROM "Study" WHERE id = ${id}`);
+  const seen = await presumed(store, claim, usd);
   if (!seen) return false;
-  const { ticked, revision, ...row } = seen;
   // The write checks that they have none.
   const takenForEmpty: Prisma.Sql[] = [Prisma.sql`true`];
   const findRare = async (query: Prisma.Sql): Promise<undefined> =>
     void takenForEmpty.push(Prisma.sql`NOT EXISTS (${query})`);
   const { turn, takeWrites } = await openTurn(
     { tx: NO_TRANSACTION, read: store.db.$direct, findRare },
-    { ...row, runningMs: ticked, revision: revision + 1 },
+    { ...seen, revision: seen.revision + 1 },
   );
   try {
     await change(turn);
@@ -79,13 +100,17 @@ export async function transitionUnlocked(
     return false;
   }
   if (needsTelling(turn.study, seen)) return false;
-  const written = await store.db.$direct(
+  const goesOn = seen.status === 'running' && Boolean(claim.slot?.suits(turn.study));
+  const [written] = await store.db.$direct<Written>(
     takeWrites(Prisma.sql`
-      unchanged AS (SELECT id FROM "Study" WHERE id = ${id} AND revision = ${revision} FOR NO KEY UPDATE),
+      unchanged AS (SELECT id FROM "Study" WHERE id = ${seen.id} AND revision = ${seen.revision}
+        AND abs(usd - ${seen.usd}) < 1e-9 AND abs(${RUNNING_MS} - ${seen.runningMs}) < 1000 FOR NO KEY UPDATE),
       allowed AS (DELETE FROM "Step" WHERE "studyId" = (SELECT id FROM unchanged)
-        AND number = ${number} AND attempt = ${attempt} AND faults = 0
-        AND ${Prisma.join(takenForEmpty, ' AND ')} RETURNING number)`),
+        AND number = ${claim.number} AND attempt = ${claim.attempt} AND faults = 0
+        AND ${Prisma.join(takenForEmpty, ' AND ')} RETURNING ${heirTo(store, goesOn)} AS heir)`),
   );
-  if (written.length > 0) queueSteps(store, turn);
-  return written.length > 0;
+  if (!written) return false;
+  queueSteps(store, turn);
+  passOn(claim, written);
+  return true;
 }

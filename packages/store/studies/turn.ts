@@ -4,10 +4,10 @@ import type { Transaction } from '../database';
 import { announcement } from '../events';
 import { Prisma } from '../generated/client';
 import { columnsOf, insertion, jsonText, prepared } from '../sql';
-import type { StepBody, StudyRow } from './rows';
-import { loadState, type Read, type SearchColumn } from './state';
+import { STUDY_COLUMNS, type StepBody, type StudyRow } from './rows';
+import { loadState, type Read, type StoredStudy } from './state';
 
-type Locked = StudyRow & { search: SearchState | null };
+type Unpacked = StudyRow & { search: SearchState | null };
 type Changeable =
   | 'name'
   | 'spec'
@@ -38,9 +38,9 @@ export type Turn = {
   tx: Transaction;
   /** For a query that seldom has a row. Unlike `tx`, it takes the lock only when it does. */
   findRare<Row>(query: Prisma.Sql): Promise<Row | undefined>;
-  study: Readonly<Locked>;
+  study: Readonly<Unpacked>;
   /** This and the next three are written in one statement when the turn ends. */
-  set(changes: Partial<Pick<Locked, Changeable>>): void;
+  set(changes: Partial<Pick<Unpacked, Changeable>>): void;
   addCandidate(row: NewCandidate): void;
   setCandidate(number: number, changes: CandidateChanges): void;
   addStep(number: number, body: StepBody): void;
@@ -50,11 +50,13 @@ export type Turn = {
   queue: number[];
 };
 
+type NewStep = { number: number; body: StepBody };
+
 type Unsaved = {
   study: object;
   added?: Prisma.CandidateCreateManyInput;
   candidates: Record<number, CandidateChanges>;
-  steps: Prisma.StepCreateManyInput[];
+  steps: NewStep[];
 };
 
 /** Adds the time since the last tick to a running study. A longer gap means that no worker was up. */
@@ -62,14 +64,20 @@ export const RUNNING_MS = Prisma.sql`"runningMs" + CASE WHEN status = 'running'
   THEN least(greatest(extract(epoch FROM now() - "tickedAt"), 0), 5) * 1000 ELSE 0 END`;
 export const TICK = Prisma.sql`"tickedAt" = now(), "runningMs" = ${RUNNING_MS}`;
 
-/** It writes only if `guard`, a list of common table expressions, has a row in `allowed`. Then it gives one itself. */
+/** The study as it was written, and the new step that the worker has claimed with that. */
+export type Written = StoredStudy & { inherited: NewStep | null };
+
+/**
+ * `guard` is a list of common table expressions. Only if its `allowed` has a row does this write, and give a Written.
+ * The worker in that row's `heir` claims the first new step.
+ */
 function writing(id: string, { study, added, candidates, steps }: Unsaved, guard: Prisma.Sql): Prisma.Sql {
   const allowed = Prisma.sql`EXISTS (SELECT FROM allowed)`;
   const [ofStudy, ofCandidates] = [columnsOf([study]), columnsOf(Object.values(candidates))];
   const writes = [
     Prisma.sql`study AS (UPDATE "Study" SET ${TICK},
       (${ofStudy}) = (SELECT ${ofStudy} FROM json_populate_record(null::"Study", ${jsonText(study)}::json))
-      WHERE id = ${id} AND ${allowed})`,
+      WHERE id = ${id} AND ${allowed} RETURNING search, ${STUDY_COLUMNS})`,
   ];
   if (added) writes.push(Prisma.sql`added AS (${insertion('Candidate', [added])} WHERE ${allowed})`);
   const numbers = Object.keys(candidates).map(Number);
@@ -78,19 +86,25 @@ function writing(id: string, { study, added, candidates, steps }: Unsaved, guard
       SELECT ${ofCandidates} FROM jsonb_populate_record(old, ${jsonText(candidates)}::jsonb -> old.number::text))
       WHERE "studyId" = ${id} AND number = ANY(${numbers}) AND ${allowed})`);
   }
-  if (steps.length > 0) writes.push(Prisma.sql`steps AS (${insertion('Step', steps)} WHERE ${allowed})`);
-  return prepared`WITH ${guard}, ${Prisma.join(writes)} ${announcement({ kind: 'study', id })} FROM allowed`;
+  writes.push(Prisma.sql`steps AS (INSERT INTO "Step" ("studyId", number, body, attempt, "workerId", "startedAt")
+    SELECT ${id}, number, body, (own IS NOT NULL)::int, own, CASE WHEN own IS NOT NULL THEN now() END
+    FROM json_to_recordset(${jsonText(steps)}::json) AS step (number int, body json),
+      LATERAL (SELECT CASE WHEN number = ${steps[0]?.number ?? null} THEN heir END AS own FROM allowed) claim
+    RETURNING number, body, attempt)`);
+  return prepared`WITH ${guard}, ${Prisma.join(writes)}
+    SELECT study.*, (SELECT json_build_object('number', number, 'body', body) FROM steps WHERE attempt = 1) AS inherited
+    FROM study, (${announcement({ kind: 'study', id })}) told`;
 }
 
 type Opened = { turn: Turn; takeWrites(guard: Prisma.Sql): Prisma.Sql };
 
 export async function openTurn(
   { tx, findRare, read }: Pick<Turn, 'tx' | 'findRare'> & { read: Read },
-  { search, ...row }: StudyRow & { search: SearchColumn },
+  { search, ...row }: StoredStudy,
 ): Promise<Opened> {
   const { id, revision } = row;
   const state = await loadState(read, id, search);
-  const study: Locked = { ...row, search: state.search };
+  const study: Unpacked = { ...row, search: state.search };
   const nothing = (): Unsaved => ({ study: { revision }, candidates: {}, steps: [] });
   let unsaved = nothing();
   function takeWrites(guard: Prisma.Sql): Prisma.Sql {
@@ -114,11 +128,11 @@ export async function openTurn(
       else unsaved.candidates[number] = { ...unsaved.candidates[number], ...given, revision };
     },
     addStep(number, body) {
-      unsaved.steps.push({ studyId: id, number, body: body as Prisma.InputJsonValue });
+      unsaved.steps.push({ number, body });
       turn.queue.push(number);
     },
     async save() {
-      await tx.$executeRaw(takeWrites(Prisma.sql`allowed AS (SELECT)`));
+      await tx.$executeRaw(takeWrites(Prisma.sql`allowed AS (SELECT null::text AS heir)`));
     },
   };
   return { turn, takeWrites };
