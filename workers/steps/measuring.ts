@@ -1,5 +1,6 @@
 import type { Flag } from '#core/flags/flag';
 import { tail } from '#core/format';
+import { sameTree } from '#core/search/state';
 import type { Changes, Failure, Step } from '#core/search/types';
 import type { Metrics } from '#core/study/objective';
 import { isExclusive } from '#core/study/search-config';
@@ -36,9 +37,9 @@ export async function openMeasuring(context: StepContext, step: MeasureStep): Pr
   const findings: Findings = { candidates: new Map(), timings: {}, notes: [] };
   const trees = new Map<string, Tree | Failure>();
   // It is built while the step waits for the machine.
-  const first = step.check?.[0] ?? step.runs[0]?.tree ?? [];
-  const firstTree = target.tree(first);
-  firstTree.catch(() => {});
+  const first = step.check?.[0] ?? step.runs[0]?.tree;
+  const firstTree = first && target.tree(first);
+  firstTree?.catch(() => {});
 
   const find: Measuring['find'] = (changes, finding) => {
     const number = candidateOf(step, changes);
@@ -55,7 +56,7 @@ export async function openMeasuring(context: StepContext, step: MeasureStep): Pr
   async function ready(changes: Changes): Promise<Tree | Failure> {
     const known = trees.get(String(changes));
     if (known) return known;
-    const tree = await (changes === first ? firstTree : target.tree(changes));
+    const tree = await (firstTree && sameTree(changes, first) ? firstTree : target.tree(changes));
     if ('conflict' in tree)
       return fail(changes, { kind: 'conflict', reason: conflictReason(changes, tree) }, '');
     const setUp = (): ReturnType<Target['workspace']['prepare']> =>

@@ -27,11 +27,12 @@ async function standBy(
   { ground, like, folder }: { ground: Ground; like: Command; folder: string },
   offer: (siteFor: Spare['siteFor']) => Promise<void>,
 ): Promise<void> {
-  // The result of the last run goes out first.
+  // The result of the last run goes out first, and between these parts.
   await setImmediate();
   const checkWhole = markWhole(folder);
   const { checkout, requestFor } = await layOut(ground, folder);
   if (checkout.mount.kind !== 'overlay') return;
+  await setImmediate();
   const sandbox = await startAhead(requestFor(like));
   await offer(async (command) => {
     const root = await sandbox.root(QUICK_MS);

@@ -6,7 +6,7 @@ import type { SandboxSpec } from './sandbox';
 export function sandboxesOf(spec: object): SandboxSpec[] {
   function within(value: unknown): SandboxSpec[] {
     if (typeof value !== 'object' || value === null) return [];
-    const preset = PresetName.safeParse(Reflect.get(value, 'preset')).data;
+    const preset = 'preset' in value && PresetName.safeParse(value.preset).data;
     if (preset) return [presetSandbox({ ...value, preset })];
     return Object.entries(value).flatMap(([key, child]) =>
       key === 'sandbox' && typeof child === 'object' ? [child as SandboxSpec] : within(child),

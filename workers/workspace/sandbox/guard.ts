@@ -1,13 +1,13 @@
 // A sandbox must not run on while its worker is frozen: it would spoil the timings of whoever gets the machine next.
 // Only another process can see to that. It also starts the sandboxes, as a shell forks far quicker than the worker.
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { quote } from '@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js';
 import { Outage } from '#core/errors';
-import { type Lent, openInput, openPipeFrom, pathOf, strayDescriptors } from './pipes';
+import { type Lent, openInput, openPipeFrom, pathOf, spawnBare } from './pipes';
 
 const FEED_MS = 1000;
 
@@ -36,17 +36,7 @@ let guard: Guard | undefined;
 let feeding: NodeJS.Timeout | undefined;
 
 function startGuard(): Guard {
-  const stdio: ('pipe' | 'ignore' | number)[] = ['pipe', 'pipe', 'ignore'];
-  const nothing = openInput();
-  if (process.platform === 'linux') for (const stray of strayDescriptors()) stdio[stray] ??= nothing;
-  const child = spawn('bash', ['--norc', '-c', SCRIPT], {
-    cwd: '/',
-    stdio: Array.from(stdio, (entry) => entry ?? 'ignore'),
-    // Ctrl-C in the worker's terminal must not look like a command's own failure.
-    detached: true,
-    env: { PATH: '/usr/bin:/bin' },
-  });
-  closeSync(nothing);
+  const child = spawnBare('bash', ['--norc', '-c', SCRIPT], ['pipe', 'pipe', 'ignore']);
   const awaited: Guard['awaited'] = [];
   const endIfIdle = (): boolean => leaders.size + jobs === 0 && child.kill('SIGKILL');
   const forget = (): void => {

@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { type ChildProcess, execFile, type IOType, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { chmodSync, closeSync, constants, openSync, readdirSync, unlinkSync, writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
@@ -68,7 +68,7 @@ export async function openPipeTo(): Promise<Pipe> {
 let strays: number[] | undefined;
 
 /** Descriptors that the worker was started with, which a child would inherit unless they are replaced. */
-export function strayDescriptors(): number[] {
+function strayDescriptors(): number[] {
   strays ??= readdirSync('/proc/self/fd')
     .map(Number)
     .filter((descriptor) => {
@@ -76,6 +76,22 @@ export function strayDescriptors(): number[] {
       return flags !== undefined && (Number.parseInt(flags, 8) & O_CLOEXEC) === 0;
     });
   return strays;
+}
+
+/** Starts a child with these streams and no others. On macOS, Node itself passes on none but those named. */
+export function spawnBare(program: string, args: string[], streams: ('pipe' | 'ignore')[]): ChildProcess {
+  const stdio: (IOType | number)[] = [...streams];
+  const nothing = openInput();
+  if (process.platform === 'linux') for (const stray of strayDescriptors()) stdio[stray] ??= nothing;
+  const child = spawn(program, args, {
+    cwd: '/',
+    stdio: Array.from(stdio, (entry) => entry ?? 'ignore'),
+    // Ctrl-C in the worker's terminal must not look like a command's own failure.
+    detached: true,
+    env: { PATH: '/usr/bin:/bin' },
+  });
+  closeSync(nothing);
+  return child;
 }
 
 /** A descriptor from which `text` can be read, with no name left on disk; without one, /dev/null. */

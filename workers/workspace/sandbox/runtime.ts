@@ -1,8 +1,8 @@
 // The sandbox on macOS: @anthropic-ai/sandbox-runtime. Its manager holds one policy for a whole process
 // and loose defaults, so this calls the two functions below it, with a policy for each command.
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, mkdtempSync, realpathSync, unlinkSync } from 'node:fs';
+import { mkdtempSync, realpathSync, unlinkSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Duplex, PassThrough } from 'node:stream';
@@ -16,7 +16,7 @@ import { type Confined, refuseUnfit } from './confined';
 import { namedEnvironment } from './environment';
 import { tieToWorker } from './guard';
 import { variablesOrder } from './launcher';
-import { openInput, strayDescriptors } from './pipes';
+import { spawnBare } from './pipes';
 import { followFamily } from './process-family';
 import { type FileView, layOut } from './runtime-files';
 import { CHECKOUT, type Plan } from './types';
@@ -85,18 +85,11 @@ function scriptFor({ request, env, command }: Plan, { translate }: FileView): st
 
 async function start(plan: Plan, view: FileView): Promise<Confined> {
   const script = scriptFor(plan, view);
-  const stdio: ('pipe' | number)[] = Array(SCRIPT + 1).fill('pipe');
-  const wrapped = await wrap(plan, view);
-  // On macOS, Node itself passes on no descriptor but those named.
-  const nothing = openInput();
-  if (process.platform === 'linux') for (const stray of strayDescriptors()) stdio[stray] ??= nothing;
-  const child = spawn('/bin/sh', ['-c', `exec ${wrapped}`], {
-    cwd: '/',
-    env: { PATH: '/usr/bin:/bin' },
-    detached: true,
-    stdio: Array.from(stdio, (entry) => entry ?? 'ignore'),
-  });
-  closeSync(nothing);
+  const child = spawnBare(
+    '/bin/sh',
+    ['-c', `exec ${await wrap(plan, view)}`],
+    Array(SCRIPT + 1).fill('pipe'),
+  );
   tieToWorker(child);
   await once(child, 'spawn');
   channel(child, 0).end(plan.request.stdin);

@@ -57,19 +57,22 @@ function byMedian(search: Search): boolean {
   return thorough(search) && erratic(recordOf(search));
 }
 
-/** What a candidate's runs say of its score and its effect. `runs` counts those that the effect rests on. */
-function reading(search: Search, evidence: RunsEvidence): { score: number; effect: Estimate; runs: number } {
+/** `runs` counts those that the effect rests on, or their pairs. */
+type Reading = { score: number; effect: Estimate; runs: number; ofPairs: boolean };
+
+/** What a candidate's runs say of its score and its effect. */
+function reading(search: Search, evidence: RunsEvidence): Reading {
   const { scores, gains } = evidence;
   const record = recordOf(search);
-  if (byMedian(search) && gains.length > 0)
-    return { score: median(scores), effect: medianGain(record, gains), runs: gains.length };
-  return { score: meanOf(scores).mean, effect: effectOf(evidence, record.noise), runs: scores.length };
+  const ofPairs = byMedian(search) && gains.length > 0;
+  return ofPairs
+    ? { score: median(scores), effect: medianGain(record, gains), runs: gains.length, ofPairs }
+    : { score: meanOf(scores).mean, effect: effectOf(evidence, record.noise), runs: scores.length, ofPairs };
 }
 
 function explain(search: Search, evidence: RunsEvidence): string {
   const { noise } = recordOf(search);
-  const { score: own, effect, runs } = reading(search, evidence);
-  const ofPairs = byMedian(search) && evidence.gains.length > 0;
+  const { score: own, effect, runs, ofPairs } = reading(search, evidence);
   const [score, best] = [
     upward(search, own),
     upward(search, ofPairs ? own - effect.mean : evidence.against.mean),
