@@ -3,7 +3,6 @@ import type { Brief } from '#core/study/brief';
 import { describeCheck, describeEvaluator } from '#core/study/evaluator';
 import { weightsOf } from '#core/study/objective';
 import { stopRules } from '#core/study/stop';
-import { ideaFor } from '#store/steering/ideas';
 import { historyFor, trialsOf } from '#store/studies/history';
 import { type CandidateRecord, finishProposal, NOT_PROPOSED } from '#store/studies/results';
 import { commandProposer } from '../proposers/command';
@@ -70,12 +69,8 @@ async function briefFor(
   step: ProposeStep,
 ): Promise<Omit<Brief, 'failures'>> {
   const { spec, progress } = study;
-  const [idea, history] = await Promise.all([
-    ideaFor(store.db, study.id, step.candidate, claim.attempt === 1 && !step.repair),
-    historyFor(store.db, study, step),
-  ]);
   return {
-    ...{ idea, ...history },
+    ...(await historyFor(store.db, study, step, claim.attempt === 1 && !step.repair)),
     candidate: step.candidate,
     candidates: stopRules(spec.stop).candidates,
     program: spec.program?.text ?? '',

@@ -30,14 +30,19 @@ export async function holding<Result>(path: string, use: () => Promise<Result>):
   }
 }
 
-/** Lends an empty folder that only this user can enter. */
+/** An empty folder that only this user can enter. */
+export function newTemporary(root: string): string {
+  const parent = resolve(root, 'temporary');
+  mkdirSync(parent, { recursive: true, mode: 0o700 });
+  return mkdtempSync(`${parent}/`);
+}
+
+/** Lends such a folder. */
 export async function withTemporary<Result>(
   root: string,
   use: (path: string) => Promise<Result>,
 ): Promise<Result> {
-  const parent = resolve(root, 'temporary');
-  mkdirSync(parent, { recursive: true, mode: 0o700 });
-  const path = mkdtempSync(`${parent}/`);
+  const path = newTemporary(root);
   try {
     return await holding(path, () => use(path));
   } finally {

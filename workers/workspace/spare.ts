@@ -1,26 +1,38 @@
 // A sandbox takes longer to start than a quick command to run. So when one command comes in quick succession,
 // the next sandbox is started between two runs, and the tree is written into it once that is known.
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import deferred from 'p-defer';
+import { remove } from './disk';
 import { markWhole } from './intact';
 import { isWithin } from './sandbox/access';
 import { runGuarded } from './sandbox/guard';
 import { runSandboxed, startAhead, usesRuntime } from './sandbox/sandbox';
 import { CHECKOUT, type Mount } from './sandbox/types';
-import { withTemporary } from './scratch';
+import { holding, newTemporary } from './scratch';
 import { type Ground, layOut, type Site } from './site';
 import type { Command } from './types';
 
 /** How soon a command must come again, and how long a spare may take to start. */
 const QUICK_MS = 1000;
 
-/** `siteFor` gives nothing if its sandbox has failed. `release` ends it, and clears its folder away. */
+/** `siteFor` gives nothing if its sandbox has failed. `release` ends it, and has its folder cleared away. */
 type Spare = { siteFor(command: Command): Promise<Site | undefined>; release(): void };
 
 const clearing = new Set<Promise<void>>();
+const spent: string[] = [];
+let sweptAt = 0;
+
+/** One `rm` serves all the spares of a second, as it costs more to start than a folder does to remove. */
+async function sweep(): Promise<void> {
+  const folders = spent.splice(0);
+  if (folders.length === 0) return;
+  sweptAt = performance.now();
+  await runGuarded(['rm', '-rf', ...folders]);
+  for (const folder of folders.filter(existsSync)) await remove(folder);
+}
 
 /** Starts a sandbox in `folder`, and offers it until it is released. */
 async function standBy(
@@ -46,23 +58,33 @@ async function standBy(
     };
   });
   await sandbox.dismiss();
-  await runGuarded(['rm', '-rf', folder]);
 }
 
 function openSpare(ground: Ground, like: Command): Spare {
   const offered = deferred<Spare['siteFor'] | undefined>();
   const released = deferred<void>();
-  const cleared = withTemporary(ground.root, (folder) =>
-    standBy({ ground, like, folder }, (siteFor) => {
-      offered.resolve(siteFor);
-      return released.promise;
-    }),
-  )
+  let used = false;
+  async function live(): Promise<void> {
+    const folder = newTemporary(ground.root);
+    await holding(folder, () =>
+      standBy({ ground, like, folder }, (siteFor) => {
+        offered.resolve(siteFor);
+        return released.promise;
+      }),
+    ).finally(() => {
+      spent.push(folder);
+      if (!used || performance.now() - sweptAt > QUICK_MS) return sweep();
+    });
+  }
+  const cleared = live()
     // The run that finds no spare meets the same fault, and reports it.
     .catch(() => {})
     .finally(() => offered.resolve(undefined));
   return {
-    siteFor: async (command) => (await offered.promise)?.(command),
+    async siteFor(command) {
+      used = true;
+      return (await offered.promise)?.(command);
+    },
     release() {
       released.resolve();
       clearing.add(cleared);
@@ -95,6 +117,7 @@ const recent = new LRUCache<string, { spare?: Spare }>({
 export async function dismissSpares(): Promise<void> {
   recent.clear();
   await Promise.all(clearing);
+  await sweep();
 }
 
 /** Gives `use` a spare site for the command, if there is one. */

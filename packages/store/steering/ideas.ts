@@ -2,7 +2,7 @@ import { NotFound, Refusal } from '#core/errors';
 import type { IdeaView } from '#core/views/steering';
 import type { Database } from '../database';
 import { announce } from '../events';
-import { prepared } from '../sql';
+import { Prisma } from '../generated/client';
 import type { Store } from '../store';
 import { readStudy } from '../studies/rows';
 import { transition } from '../studies/transition';
@@ -34,22 +34,15 @@ export async function withdrawIdea(db: Database, studyId: string, id: number): P
 }
 
 /**
- * The idea for a candidate's brief. Only its `first` brief takes a new one: a later attempt may replay a
+ * Defines `idea`, which has the text for a candidate's brief, if any. Only its `first` brief takes a new one: a later attempt may replay a
  * reply that was written without it.
  */
-export async function ideaFor(
-  db: Database,
-  studyId: string,
-  candidate: number,
-  first: boolean,
-): Promise<string | undefined> {
-  const [idea] = await db.$direct<{ text: string }>(prepared`
-    WITH own AS (SELECT text FROM "Idea" WHERE "studyId" = ${studyId} AND candidate = ${candidate}),
+export function withIdea(studyId: string, candidate: number, first: boolean): Prisma.Sql {
+  return Prisma.sql`WITH own AS (SELECT text FROM "Idea" WHERE "studyId" = ${studyId} AND candidate = ${candidate}),
     taken AS (
       UPDATE "Idea" SET candidate = ${candidate} WHERE ${first} AND NOT EXISTS (SELECT FROM own) AND id = (
         SELECT id FROM "Idea" WHERE "studyId" = ${studyId} AND candidate IS NULL
         ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
-      RETURNING text)
-    SELECT text FROM own UNION ALL SELECT text FROM taken`);
-  return idea?.text;
+      RETURNING text),
+    idea AS (SELECT text FROM own UNION ALL SELECT text FROM taken)`;
 }

@@ -14,6 +14,7 @@ import type { Database } from '../database';
 import { type Candidate, Prisma, type Review } from '../generated/client';
 import { asJson } from '../json-rows';
 import { prepared } from '../sql';
+import { withIdea } from '../steering/ideas';
 import { notesFor } from '../steering/notes';
 import type { StudyRow } from './rows';
 
@@ -41,7 +42,7 @@ export async function changesOf(
 
 export type History = Pick<
   Brief,
-  'history' | 'omitted' | 'parent' | 'lastFailure' | 'repair' | 'rejections' | 'notes'
+  'history' | 'omitted' | 'parent' | 'lastFailure' | 'repair' | 'rejections' | 'notes' | 'idea'
 >;
 
 /** A candidate's figures describe its own tree, which a review may have taken apart since. */
@@ -89,6 +90,7 @@ export async function historyFor(
   db: Database,
   study: StudyRow,
   { candidate, parent, repair, conflict }: Omit<Extract<Step, { kind: 'propose' }>, 'kind'>,
+  takesIdea = false,
 ): Promise<History> {
   const studyId = study.id;
   const parentNumber = parent.at(-1) ?? 0;
@@ -99,7 +101,9 @@ export async function historyFor(
     rows: Candidate[];
     reviews: Reviewed[];
     notes: Brief['notes'];
-  }>(prepared`SELECT
+    idea: string | null;
+  }>(prepared`${withIdea(studyId, candidate, takesIdea)}
+    SELECT (SELECT text FROM idea LIMIT 1) AS idea,
     ${asJson(Prisma.sql`SELECT number, hypothesis, verdict, reason, score, decision, flags, "failureLog",
         CASE WHEN number = ${parentNumber} THEN parent END AS parent,
         CASE WHEN number = ${parentNumber} THEN metrics END AS metrics
@@ -107,7 +111,7 @@ export async function historyFor(
     ${asJson(Prisma.sql`SELECT review.*, hypothesis FROM "Review" review JOIN "Candidate" USING ("studyId", number)
       WHERE "studyId" = ${studyId} ORDER BY id DESC LIMIT ${LATEST_REVIEWS}`)} AS reviews,
     ${asJson(notesFor(study))} AS notes`);
-  const { rows = [], reviews = [], notes } = past ?? {};
+  const { rows = [], reviews = [], notes, idea } = past ?? {};
   const inParent = new Set(parent.map(originOf));
   const earlier = rows.filter(({ number }) => number > 0 && number !== candidate);
   const history = earlier.map(
@@ -134,6 +138,7 @@ export async function historyFor(
       : null,
     rejections: rejectionsIn(reviews),
     notes,
+    idea: idea ?? undefined,
     repair: repair ? await repairOf(db, studyId, candidate, conflict) : null,
   };
 }
