@@ -38,7 +38,10 @@ export async function findReplies(
 
 type LoadRow = { inFlight: Record<string, number>; budgets: Record<string, Budget> };
 
-/** One statement, so that a call settled meanwhile is seen as reserved or as spent, never as neither. */
+/**
+ * One statement, so that a call settled meanwhile is seen as reserved or as spent, never as neither.
+ * The ids stand in a subquery, or Postgres would plan it anew for each number of them.
+ */
 function loading(studyIds: string[]): Prisma.Sql {
   return prepared`
     WITH live AS (SELECT * FROM "Reservation" WHERE "seenAt" > now() - ${LAPSE}::interval)
@@ -48,7 +51,7 @@ function loading(studyIds: string[]): Prisma.Sql {
       (SELECT coalesce(json_object_agg(id, json_build_object(
           'capUsd', spec #> '{stop,usd}', 'spentUsd', usd, 'heldUsd', "heldUsd",
           'reservedUsd', (SELECT coalesce(sum(live.usd), 0) FROM live WHERE "studyId" = "Study".id))), '{}')
-        FROM "Study" WHERE id = ANY(${studyIds}) AND spec #>> '{stop,usd}' IS NOT NULL) AS budgets`;
+        FROM "Study" WHERE id = ANY((SELECT ${studyIds}::text[])::text[]) AND spec #>> '{stop,usd}' IS NOT NULL) AS budgets`;
 }
 
 /** Shows `choose` the load and stores the reservations that it makes. One worker at a time does this. */

@@ -1,4 +1,4 @@
-import { linkSync, mkdirSync, readdirSync } from 'node:fs';
+import { linkSync, mkdirSync, readdirSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { foldersOf } from '#core/tree/paths';
@@ -68,7 +68,8 @@ function toDelete(pristine: string, contents: Contents): string[] {
 export async function lay({ pristine, top, mount }: Layer, contents: Contents): Promise<void> {
   const clear = async (path: string): Promise<string> => {
     await makeWay(top, path);
-    if (statInside(top, path)) await remove(join(top, path));
+    const old = statInside(top, path);
+    if (old) await (old.isDirectory() ? remove : unlinkSync)(join(top, path));
     return join(top, path);
   };
   let whiteout: string | undefined;

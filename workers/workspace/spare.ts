@@ -2,7 +2,7 @@
 // the next sandbox is started between two runs, and the tree is written into it once that is known.
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import deferred from 'p-defer';
 import { remove } from './disk';
@@ -17,6 +17,8 @@ import type { Command } from './types';
 
 /** How soon a command must come again, and how long a spare may take to start. */
 const QUICK_MS = 1000;
+/** Time for the last run's result to go out, so that its spare is started while the worker waits for Postgres. */
+const YIELD_MS = 3;
 
 /** `siteFor` gives nothing if its sandbox has failed. `release` ends it, and has its folder cleared away. */
 type Spare = { siteFor(command: Command): Promise<Site | undefined>; release(): void };
@@ -39,12 +41,9 @@ async function standBy(
   { ground, like, folder }: { ground: Ground; like: Command; folder: string },
   offer: (siteFor: Spare['siteFor']) => Promise<void>,
 ): Promise<void> {
-  // The result of the last run goes out first, and between these parts.
-  await setImmediate();
   const checkWhole = markWhole(folder);
   const { checkout, requestFor } = await layOut(ground, folder);
   if (checkout.mount.kind !== 'overlay') return;
-  await setImmediate();
   const sandbox = await startAhead(requestFor(like));
   await offer(async (command) => {
     const root = await sandbox.root(QUICK_MS);
@@ -63,8 +62,10 @@ async function standBy(
 function openSpare(ground: Ground, like: Command): Spare {
   const offered = deferred<Spare['siteFor'] | undefined>();
   const released = deferred<void>();
+  const asked = deferred<void>();
   let used = false;
   async function live(): Promise<void> {
+    await Promise.race([sleep(YIELD_MS), asked.promise]);
     const folder = newTemporary(ground.root);
     await holding(folder, () =>
       standBy({ ground, like, folder }, (siteFor) => {
@@ -83,6 +84,7 @@ function openSpare(ground: Ground, like: Command): Spare {
   return {
     async siteFor(command) {
       used = true;
+      asked.resolve();
       return (await offered.promise)?.(command);
     },
     release() {
