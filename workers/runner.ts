@@ -48,7 +48,9 @@ export type Runner = {
   ): Promise<Awaited<ReturnType<Workspace['run']>> & { use: ModelUse }>;
   edit(tree: Tree, spec: CommandSpec, extras: Extras): ReturnType<Workspace['edit']>;
   chat(
-    request: Pick<ChatRequest, 'model' | 'messages' | 'role' | 'key' | 'fresh'> & { signal?: AbortSignal },
+    request: Pick<ChatRequest, 'model' | 'messages' | 'role' | 'key' | 'fresh' | 'onRead'> & {
+      signal?: AbortSignal;
+    },
   ): Promise<Reply>;
 };
 

@@ -1,5 +1,5 @@
 import type { Budget, Load } from '#core/models/admission';
-import type { Reply } from '#core/models/completion';
+import type { Reply, Said } from '#core/models/completion';
 import type { Role } from '#core/models/price';
 import type { ModelCall, Prisma } from './generated/client';
 import { insertion, jsonText, prepared, rowsOf } from './sql';
@@ -16,7 +16,7 @@ export type Reservation = { id: string; endpoint: string; studyId: string | null
 /** `usd` is null when the price is unknown. */
 export type Charge = Pick<Reply, 'tokens' | 'usd' | 'ms'>;
 
-export type PaidReply = Pick<Reply, 'text' | 'truncated'> & { key: string; role: Role; model: string };
+export type PaidReply = Said & { key: string; role: Role; model: string };
 
 /** The end of a reservation, with what was spent and what came of it, if anything. */
 export type Settlement = { id: string; charge?: Charge; reply?: PaidReply };

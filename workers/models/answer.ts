@@ -10,7 +10,7 @@ import {
   ServerError,
 } from '#core/models/failure';
 import { readUsage } from '#core/models/usage';
-import type { Connection } from './connection';
+import type { Connection, Response } from './connection';
 import type { Tab } from './meter';
 
 const Answer = z.looseObject({ error: z.unknown().optional(), usage: z.unknown().optional() });

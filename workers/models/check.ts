@@ -28,12 +28,11 @@ export async function probe(connection: Connection): Promise<{ names: string[]; 
   const anthropic = new URL(connection.baseUrl).hostname === 'api.anthropic.com';
   try {
     const response = await connection.send({
-      method: 'get',
       path: '/models',
       headers: anthropic ? { 'anthropic-version': '2023-06-01' } : {},
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    const listed = Listing.safeParse(await response.json().catch(() => null)).data?.data ?? [];
+    const listed = Listing.safeParse(await response.body.json().catch(() => null)).data?.data ?? [];
     return { names: listed.slice(0, MOST_MODELS).map(({ id }) => connection.conceal(id)), problem: null };
   } catch (error) {
     if (error instanceof Failure) return { names: [], problem: problemOf(error, connection) };

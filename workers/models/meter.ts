@@ -11,7 +11,7 @@ import type { ModelSpec } from '#core/study/model';
 import { toMs } from '#core/study/units';
 import type { Charge, PaidReply } from '#store/calls';
 import { onAbort } from '../abort';
-import { type Connection, rootCause } from './connection';
+import { type Connection, type Response, rootCause } from './connection';
 import type { Ledger } from './ledger';
 import { type Habits, newHabits, patienceMs, retryDelayMs, type Timing } from './retry';
 
@@ -71,10 +71,7 @@ async function attempt(call: Call, body: Body, timeoutMs: number, shutdown: Abor
   let failure: Failure | undefined;
   try {
     const { path, headers } = call;
-    await call.read(
-      await call.connection.send({ method: 'post', path, body, headers, signal: controller.signal }),
-      tab,
-    );
+    await call.read(await call.connection.send({ path, body, headers, signal: controller.signal }), tab);
   } catch (error) {
     if (controller.signal.aborted)
       failure = new Failure('passing', `took over ${figure(timeoutMs / 1000)} s`);

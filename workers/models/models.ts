@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { Outage, Refusal } from '#core/errors';
-import { type Message, type Reply, readCompletion } from '#core/models/completion';
+import { type Message, type Reply, readCompletion, type Said } from '#core/models/completion';
 import { Failure } from '#core/models/failure';
 import type { Role } from '#core/models/price';
 import type { GatewaySpec, ModelSpec } from '#core/study/model';
@@ -37,6 +37,8 @@ export type ChatRequest = {
   /** Part of the last confirmation, and so allowed to spend `Study.heldUsd`. */
   closing?: boolean;
   signal: AbortSignal;
+  /** Hears of a new reply while it is being stored. */
+  onRead?(said: Said): void;
 };
 
 export type Models = {
@@ -76,6 +78,7 @@ export function openModels(store: Store, timing = DEFAULT_TIMING): Models {
     key,
     fresh,
     closing = false,
+    onRead,
     ...request
   }: ChatRequest): Promise<Reply> {
     const stored = !fresh && request.studyId !== null && (await findSoon(request.studyId, key)).get(key);
@@ -93,11 +96,12 @@ export function openModels(store: Store, timing = DEFAULT_TIMING): Models {
       body: { model: model.model, messages, temperature: model.temperature },
       graceMs: GRACE_MS,
       async read(response, tab) {
-        const answer = readAnswer(server.conceal(await response.text()), response, tab);
+        const answer = readAnswer(server.conceal(await response.body.text()), response, tab);
         const said = storable(readCompletion(answer, { bytes, usage: tab.usage }));
         tab.length = said.text.length;
         tab.reply = { ...said, key, role: request.role, model: model.model };
         Object.assign(reply, said);
+        onRead?.(said);
       },
       onCharge: (charge) => Object.assign(reply, charge),
     }).catch((error) => {

@@ -4,7 +4,7 @@ import { readEvent } from '#core/models/events';
 import { Failure, failureOf } from '#core/models/failure';
 import { readUsage } from '#core/models/usage';
 import { readAnswer } from './answer';
-import type { Connection } from './connection';
+import type { Connection, Response } from './connection';
 import type { Tab } from './meter';
 
 export type Client = {
@@ -16,7 +16,8 @@ export type Client = {
 async function relayEvents(response: Response, tab: Tab, server: Connection, client: Client): Promise<void> {
   const counts = {};
   let finished = false;
-  for await (const { event, data } of serverSentEvents(response, new AbortController())) {
+  // It asks only for a `body` that it can iterate over.
+  for await (const { event, data } of serverSentEvents(response as never, new AbortController())) {
     if (!data) continue;
     const { failed, finishes, usage, usageOnly } = readEvent(data);
     if (failed) throw failureOf(response.status, JSON.parse(data), response.headers);
@@ -41,11 +42,11 @@ export async function relay(
   server: Connection,
   client: Client,
 ): Promise<string> {
-  if (response.headers.get('content-type')?.startsWith('text/event-stream')) {
+  if (String(response.headers['content-type']).startsWith('text/event-stream')) {
     await relayEvents(response, tab, server, client);
     return '';
   }
-  const text = server.conceal(await response.text());
+  const text = server.conceal(await response.body.text());
   const { choices, data } = readAnswer(text, response, tab);
   if (Array.isArray(choices) && choices.length === 0)
     throw new Failure('passing', 'sent a reply with no choices');

@@ -1,6 +1,6 @@
 import { Refusal } from '#core/errors';
 import { count, head, some } from '#core/format';
-import type { Message, Reply } from '#core/models/completion';
+import type { Message, Said } from '#core/models/completion';
 import { applyEdit } from '#core/models/edit';
 import { ContextOverflow, RequestRefused } from '#core/models/failure';
 import { editFormat, LOOKUP_FORMAT, type Lookup, type Reading, readReply } from '#core/models/protocol';
@@ -22,7 +22,7 @@ const MOST_LOOKUPS_A_TURN = 6;
 export type ModelProposerOptions = {
   spec: Pick<Extract<ProposerSpec, { kind: 'model' }>, 'context'>;
   /** Turns count from 0. One that overflowed the context is asked again, shorter, under the same number. */
-  chat(turn: number, messages: Message[]): Promise<Pick<Reply, 'text' | 'truncated'>>;
+  chat(turn: number, messages: Message[]): Promise<Said>;
 };
 
 /** What the model said, and what it was told in return. */

@@ -13,6 +13,7 @@ import type { Proposer } from '../proposers/types';
 import type { Runner } from '../runner';
 import type { Tree } from '../workspace/types';
 import { conflictReason, openStep, type StepContext } from './context';
+import { type Exchanges, openExchanges } from './exchanges';
 import { lessonsFrom } from './failures';
 import { objection, shownDiff } from './guarding';
 
@@ -23,7 +24,9 @@ export async function propose(context: StepContext, step: ProposeStep): Promise<
   const { store, claim, study, signal } = context;
   const started = performance.now();
   const { workspace, runner, tree } = await openStep(context);
-  function finish(proposed: Proposed, record: CandidateRecord | null): Promise<void> {
+  const exchanges = openExchanges(context, runner);
+  async function finish(proposed: Proposed, record: CandidateRecord | null): Promise<void> {
+    await exchanges.stored();
     const cost = { ms: performance.now() - started, usd: runner.usd };
     return finishProposal(store, claim, step, { kind: 'propose', proposed, ...cost }, record);
   }
@@ -38,7 +41,7 @@ export async function propose(context: StepContext, step: ProposeStep): Promise<
 
   const { shown, ...lessons } = await lessonsFrom(context, parent, step.failures);
   const brief: Brief = { ...outline, ...lessons };
-  const proposal = await proposerFor(context, runner)({ brief, parent, workspace, signal });
+  const proposal = await proposerFor(context, runner, exchanges)({ brief, parent, workspace, signal });
   if (proposal.outcome === 'waiting') return;
   if (proposal.outcome === 'exhausted') return finish(proposal, null);
   const exchange = {
@@ -86,8 +89,8 @@ async function briefFor(
   };
 }
 
-function proposerFor(context: StepContext, runner: Runner): Proposer {
-  const { store, lease, claim, signal, onOutput } = context;
+function proposerFor(context: StepContext, runner: Runner, exchanges: Exchanges): Proposer {
+  const { store, lease, claim, signal } = context;
   const { id: studyId, spec } = context.study;
   const { proposer } = spec;
   switch (proposer.kind) {
@@ -107,18 +110,7 @@ function proposerFor(context: StepContext, runner: Runner): Proposer {
     case 'model':
       return modelProposer({
         spec: proposer,
-        async chat(turn, messages) {
-          const key = `step ${claim.number} turn ${turn}`;
-          const reply = await runner.chat({
-            model: proposer,
-            messages,
-            role: 'proposer',
-            key,
-            fresh: claim.attempt === 1,
-          });
-          onOutput(`${reply.text}\n`);
-          return reply;
-        },
+        chat: (turn, messages) => exchanges.chat(proposer, turn, messages),
       });
   }
 }

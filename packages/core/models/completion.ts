@@ -5,11 +5,14 @@ import type { Usage } from './usage';
 
 export type Message = { role: 'system' | 'user' | 'assistant'; content: string };
 
-export type Reply = {
+export type Said = {
   /** Without the model's reasoning. */
   text: string;
   /** The model ran out of tokens, perhaps before any text. */
   truncated: boolean;
+};
+
+export type Reply = Said & {
   tokens: { input: number; output: number };
   /** Null when the price is unknown. A replayed reply keeps the figures of the call that paid for it. */
   usd: number | null;
@@ -55,10 +58,7 @@ function droppedInput(bytes: number, tokens: number, ollama: boolean): boolean {
 }
 
 /** The answer in a chat completion. Throws a Failure when it holds none. */
-export function readCompletion(
-  body: unknown,
-  sent: { bytes: number; usage: Usage | null },
-): Pick<Reply, 'text' | 'truncated'> {
+export function readCompletion(body: unknown, sent: { bytes: number; usage: Usage | null }): Said {
   const completion = Completion.safeParse(body).data;
   if (!completion) throw new Failure('passing', 'sent a reply with no choices');
   const [{ message, finish_reason: finish }] = completion.choices;

@@ -17,9 +17,9 @@ test.each([
   ['refused', 200, failed('invalid_prompt', 'Your prompt was flagged.')],
   ['passing', 503, error('The moderation service is down.')],
 ])('the kind is %s for a %i with %j', (kind, status, body) => {
-  expect(failureOf(status, body, new Headers()).kind).toBe(kind);
+  expect(failureOf(status, body, {}).kind).toBe(kind);
 });
 
 test('a failed response is described by its error, not by the request that it repeats', () => {
-  expect(failureOf(200, failed('server_error', 'Oops'), new Headers()).message).toBe('answered 200: Oops');
+  expect(failureOf(200, failed('server_error', 'Oops'), {}).message).toBe('answered 200: Oops');
 });

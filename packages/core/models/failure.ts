@@ -84,10 +84,13 @@ function kindOf(status: number, text: string, mayWait: boolean): FailureKind {
   return (status === 400 || status === 422) && !BAD_SETTING.test(text) ? 'refused' : 'setting';
 }
 
-function retryAfterMs(headers: Headers): number | null {
-  const after = headers.get('retry-after') ?? '';
+/** By their names in lower case. */
+export type ResponseHeaders = Record<string, string | string[] | undefined>;
+
+function retryAfterMs(headers: ResponseHeaders): number | null {
+  const after = String(headers['retry-after'] ?? '');
   const readings = [
-    Number.parseFloat(headers.get('retry-after-ms') ?? ''),
+    Number.parseFloat(String(headers['retry-after-ms'])),
     Number.parseFloat(after) * 1000,
     Date.parse(after) - Date.now(),
   ];
@@ -95,7 +98,7 @@ function retryAfterMs(headers: Headers): number | null {
 }
 
 /** Reads an error answer. OpenRouter sends some as HTTP 200, with the real status as their code. */
-export function failureOf(httpStatus: number, body: unknown, headers: Headers): Failure {
+export function failureOf(httpStatus: number, body: unknown, headers: ResponseHeaders): Failure {
   // The request's own words must not decide the kind, and OpenRouter quotes some as `flagged_input`.
   const complaint = FailedResponse.safeParse(body).data ?? body;
   const text =
