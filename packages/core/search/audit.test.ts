@@ -35,6 +35,15 @@ test('it drops most of the luck that the climb kept, keeps the real gains, and p
   }
 });
 
+test('a few gains among very many dropped changes do not bring all of those back', () => {
+  const scripts = Array.from({ length: 600 }, (_, at) => ({ effect: at % 5 === 0 ? 2 : 0 }));
+  const studies = seeds.slice(0, 12).map((seed) => study(scripts, seed, { evaluations: 500 }).run());
+  const real = (changes: number[]): number[] => changes.filter((change) => scripts[change - 1]?.effect);
+  const patched = studies.flatMap(({ progress }) => progress.patch);
+  expect(real(patched).length).toBeGreaterThan(0.6 * patched.length);
+  expect(real(patched).length).toBeGreaterThan(0.85 * real(studies.flatMap(kept)).length);
+});
+
 test('with no budget at stake, planted changes end with only the real ones', () => {
   const scripts = [0, 5, -4, 0, 0, 5, -4, 0, 5, 0].map((effect) => ({ effect }));
   const patches = seeds.map((seed) => String(study(scripts, seed, { candidates: 10 }).run().progress.patch));

@@ -1,4 +1,5 @@
 // The audit asks again about the keeps that the climb left in doubt, in rounds, and drops those that show nothing.
+import { zOf } from '../statistics/estimate';
 import { auditReserve, auditUnits, doubtful } from './audit-plan';
 import { affords, room } from './budget';
 import { gaugeOf } from './gauge';
@@ -11,6 +12,8 @@ import { estimated, numbered, sentence } from './words';
 
 /** Clear losses running that undo the pruning: one may be an outlier. */
 const LOSSES = 2;
+/** Past so many dropped changes, a loss is likely the sum of a few small gains among them. */
+const MANY = 20;
 
 function auditOf(search: Search): Audit {
   const { state } = search;
@@ -88,10 +91,20 @@ export function foldDesign(search: Search, { observed, failures }: Outcome): voi
     close(change, `the rest failed without it: ${failures[0].reason}`);
 }
 
-function spare(search: Search, why: string): void {
+function spare(search: Search, why: string, spared = members(search, auditOf(search).doomed)): void {
   const audit = auditOf(search);
-  for (const change of members(search, audit.doomed)) close(change, `${change.finding}, but ${why}`);
-  audit.doomed = [];
+  for (const change of spared) close(change, `${change.finding}, but ${why}`);
+  audit.doomed = audit.doomed.filter((doomed) => !spared.some(({ candidate }) => candidate === doomed));
+}
+
+/** The fifth of the doomed changes that showed most, with all that those need. */
+function likeliest(search: Search): Kept[] {
+  const doomed = members(search, auditOf(search).doomed);
+  const ranked = doomed.toSorted((a, b) => zOf(b.effect) - zOf(a.effect));
+  const chosen = new Set(ranked.slice(0, doomed.length / 5));
+  for (const { needs } of chosen)
+    for (const change of doomed) if (needs?.includes(change.candidate)) chosen.add(change);
+  return [...chosen];
 }
 
 /** Tries the pruned patch against the whole. */
@@ -112,6 +125,11 @@ export function foldHold(search: Search, { observed, failures }: Outcome): void 
   if (loss) {
     if (++audit.losses < LOSSES) return;
     fault = `it lost ${estimated(loss)}`;
+    if (audit.doomed.length > MANY) {
+      audit.losses = 0;
+      spare(search, `the patch did not hold without it and many others: ${fault}`, likeliest(search));
+      return;
+    }
   }
   if (fault) spare(search, `the patch did not hold without ${numbered(audit.doomed)}: ${fault}`);
   for (const change of members(search, audit.doomed)) {
