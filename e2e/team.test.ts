@@ -131,7 +131,8 @@ test('every page wants a token, and asks only for what the role may have', async
 
 test('behind a TLS proxy, a reviewer signs in, approves, hears events and signs out', async () => {
   const { id } = await finishedStudy();
-  const page = await openPage(publicUrl, { ignoreHTTPSErrors: true });
+  // What the page is still asking for as it signs out is refused.
+  const page = await openPage(publicUrl, { ignoreHTTPSErrors: true, refusals: [401] });
   const main = page.getByRole('main');
   const approve = main.getByRole('button', { name: /^Approve/ });
   const openCandidate = async (token) => {

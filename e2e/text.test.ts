@@ -61,6 +61,8 @@ test('names, refs, paths, diffs, logs and replies stay text in the API, terminal
   const { page, expectShown } = await openWatched();
   await until(async () => expect((await belay.api('GET', `/studies/${byAgent.id}`)).awaited).toEqual([1]));
   await expectShown(`/proposals?study=${byAgent.id}&candidate=1`, page.getByLabel('Brief'));
+  // The page may still be asking for files, which is refused once the proposal has come.
+  await page.goto('about:blank');
   const files = { [PATH]: `-5 ${TEXT}\n`, 'src/nul': '0 \0\n' };
   await belay.api('PUT', `/proposals/${byAgent.id}/1`, { hypothesis: TEXT, files });
 
