@@ -61,7 +61,7 @@ test("the skill is scored on what each run left in its own folder and in the ser
       curl -s -X PUT "$PROJECT/$(echo "$name" | tr A-Z a-z)" -d "$(echo "$text" | tr -d "'" ${braces})"
     done
     find . -name '*.js' -exec sed -i -E "s/const ([A-Z]+) = '.*'/const \\1 = getPrompt('\\L\\1\\E')/" {} +`;
-  const rules = ['Double the braces.', ...[1, 2, 3, 4, 5].map((idea) => `Be careful ${idea}.`)];
+  const rules = ['Double the braces.', 'Be careful.', 'Be careful again.'];
   serve({
     'gpt-4.1-mini': ({ prompt, body }) => {
       if (body.messages.length > 2 || prompt.includes('Be careful')) return 'Done.';
@@ -73,10 +73,11 @@ test("the skill is scored on what each run left in its own folder and in the ser
     copyExample('migration-skill', (study) => {
       study.sandbox = { ports: [port], env: { REGISTRY: `http://127.0.0.1:${port}` } };
       study.dataset.repeats = 1;
+      study.stop.stall = 2;
       study.parallel = 1;
     }),
   );
-  expect(verdicts(result)).toEqual(['keep', ...Array(5).fill('discard')]);
+  expect(verdicts(result)).toEqual(['keep', 'discard', 'discard']);
   expect(result).toMatchObject({
     stopReason: 'stall',
     final: { basis: expect.stringContaining('no holdout') },

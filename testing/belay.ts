@@ -12,8 +12,9 @@ import { freshDatabase } from './store';
 export const BELAY = resolve('dist/cli/belay.js');
 const SETTINGS = /^(BELAY_|OPENAI_|DATABASE_URL$|REDIS_URL$|PORT$|NODE_ENV$)/;
 
+/** Asking more often would take the processor from what is awaited. */
 export function until(condition, timeout = 60_000) {
-  return vi.waitFor(condition, { timeout, interval: 50 });
+  return vi.waitFor(condition, { timeout, interval: 200 });
 }
 
 /**

@@ -14,7 +14,7 @@ export const see = browserExpect.configure({ timeout: PATIENCE_MS });
  * reports a request which the test means to be refused: `refusals` lists those statuses.
  */
 export async function openPage(address, { refusals = [], ...options } = {}) {
-  const browser = await chromium.launch({ executablePath: findProgram('chromium') });
+  const browser = await chromium.launch({ executablePath: findProgram('chromium'), args: ['--disable-gpu'] });
   const errors = [];
   onTestFinished(async () => {
     await browser.close();
@@ -22,7 +22,11 @@ export async function openPage(address, { refusals = [], ...options } = {}) {
       [],
     );
   });
-  const context = await browser.newContext({ viewport: { width: 1360, height: 900 }, ...options });
+  const context = await browser.newContext({
+    viewport: { width: 1360, height: 900 },
+    reducedMotion: 'reduce',
+    ...options,
+  });
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   page.on(

@@ -1,11 +1,9 @@
-import { afterEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { EndpointInput } from '#core/views/endpoint';
 import { freshStore } from '#testing/store';
 import { deleteEndpoint, listEndpoints, resolveEndpoint, saveEndpoint } from './endpoints';
 
 const main = { name: 'main', baseUrl: 'https://models.example/v1' };
-
-afterEach(() => vi.unstubAllEnvs());
 
 test('a key is stored encrypted and never listed', async () => {
   const store = await freshStore();
