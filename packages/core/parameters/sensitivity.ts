@@ -1,5 +1,6 @@
 import { mean, standardDeviation, sum } from 'simple-statistics';
 import * as z from 'zod';
+import { some } from '../format';
 import type { Goal } from '../study/objective';
 import { type ParameterSpec, ParameterValue } from '../study/parameter';
 import { type Axis, axisOf, positionsOf } from './axis';
@@ -34,6 +35,8 @@ export type Sensitivity = z.infer<typeof Sensitivity>;
 
 const ANCHORS = 6;
 const STOPS = 9;
+/** The share of the effect under which a parameter's best value may be chance. */
+const MATTERS = 0.1;
 
 /** Evenly spaced members of a list, with both of its ends. */
 function thin<Item>(items: Item[], size: number): Item[] {
@@ -119,4 +122,12 @@ export function sensitivity(parameters: ParameterSpec[], goal: Goal, trials: Tri
       }),
     };
   });
+}
+
+/** A sentence on the parameters that matter and are best at an end of their range, if any are. */
+export function cornered(parameters: Sensitivity[]): string | null {
+  const ends = parameters
+    .filter(({ edge, share }) => edge && share >= MATTERS)
+    .map(({ name, edge, best }) => `\`${name}\` at its ${edge} of ${best}`);
+  return ends.length > 0 ? `The best trial has ${some(ends)}. A wider range may gain more.` : null;
 }

@@ -1,11 +1,14 @@
 import { count, figure } from '../format';
 import { zOf } from '../statistics/estimate';
+import { failing } from './items/record';
 import { note, type Search } from './state';
 import { BARREN_STREAK } from './stopping';
 import type { Final } from './types';
 
 /** Candidates that must have been measured, none of them kept, before the target is said to be at its best. */
 const CONVINCING = 8;
+/** Changes that a failure must have outlasted, and the climb gone without a keep, before it is called structural. */
+const FAIR_TRIES = 5;
 /** Standard errors at which a gain is confirmed four times out of five. */
 export const DETECTABLE = 2.8;
 
@@ -81,6 +84,16 @@ function overfit(search: Search): string | null {
   return `The patch gains ${figure(gain, 3)} on fit items but ${figure(tested, 3)} on test: much of it is particular to the items that the proposer saw.`;
 }
 
+function structural(search: Search): string | null {
+  if (!search.state.items || search.state.sinceKeep < FAIR_TRIES) return null;
+  const tried = [...failing(search, 'fit'), ...failing(search, 'validation')].filter(
+    ({ misses = 0 }) => misses === null || misses >= FAIR_TRIES,
+  );
+  const unmoved = tried.filter(({ misses, swung }) => misses !== null && !swung).length;
+  if (unmoved === 0 || unmoved < tried.length / 4) return null;
+  return `No change ever improved ${count(unmoved, 'failing item')}, in ${FAIR_TRIES} tries or more each. Such failures tend to be structural, not tunable: look for wrong expected answers, or a need that the editable files cannot meet.`;
+}
+
 /** Says why the study got no further. `sample` is how many pairs of runs or items the final figure rests on. */
 export function diagnose(search: Search, final: Final, sample: number): void {
   note(search, 'optimal', optimal(search));
@@ -88,5 +101,6 @@ export function diagnose(search: Search, final: Final, sample: number): void {
   note(search, 'blocked', blocked(search));
   note(search, 'proposer', proposer(search));
   note(search, 'starved', starved(search));
+  note(search, 'structural', structural(search));
   note(search, 'overfit', overfit(search));
 }

@@ -148,5 +148,5 @@ test('the state does not grow much with the number of items', () => {
   const dataset = { fit: 100_000, validation: 100_000, test: 10 };
   const config = searchConfig({ stop: { candidates: 60 }, dataset });
   const { state } = new Simulation(config, scripted(Array(60).fill({}), { noise: 0.1 })).run();
-  expect(JSON.stringify(state).length).toBeLessThan(170_000);
+  expect(JSON.stringify(state).length).toBeLessThan(190_000);
 });

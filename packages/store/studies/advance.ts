@@ -3,6 +3,7 @@ import type { Failure, Fold, SearchEvent } from '#core/search/types';
 import { searchConfig } from '#core/study/search-config';
 import { announce } from '../events';
 import { advanceComparison } from '../promotions/comparison';
+import { noteEdges } from './tuning';
 import type { Turn } from './turn';
 
 /** Folds an event into the search, and writes the verdicts and the steps that follow from it. */
@@ -40,10 +41,8 @@ async function endWaiting({ tx, study, queue }: Turn): Promise<void> {
   queue.push(...steps.map((step) => step.number));
 }
 
-async function settleStatus(
-  { tx, study, set, save }: Turn,
-  { progress, state }: Fold<SearchState>,
-): Promise<void> {
+async function settleStatus(turn: Turn, { progress, state }: Fold<SearchState>): Promise<void> {
+  const { tx, study, set, save } = turn;
   const [asked] = state.pending.length === 0 ? (progress.waiting ?? []) : [];
   if (progress.refusal) {
     await save();
@@ -51,6 +50,7 @@ async function settleStatus(
     const log = baseline?.failureLog ?? undefined;
     set({ status: 'failed', halt: { kind: 'refused', message: refusalMessage(progress.refusal), log } });
   } else if (progress.done) {
+    await noteEdges(turn);
     set({ status: 'finished', halt: null });
   } else if (study.status === 'finished') {
     set({ status: 'running' });

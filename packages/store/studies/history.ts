@@ -10,7 +10,7 @@ import type { Change } from '#core/tree/change';
 import { originOf } from '#core/tree/versions';
 import type { Selection } from '#core/views/candidate';
 import { isWithheld } from '#core/views/review';
-import type { Database } from '../database';
+import type { Database, Transaction } from '../database';
 import { type Candidate, Prisma, type Review } from '../generated/client';
 import { asJson } from '../json-rows';
 import { prepared } from '../sql';
@@ -161,7 +161,7 @@ async function repairOf(
 }
 
 /** The baseline, then the best and the latest candidates of a study that tunes parameters. */
-export async function trialsOf(db: Database, studyId: string, goal: Goal): Promise<NumberedTrial[]> {
+export async function trialsOf(db: Transaction, studyId: string, goal: Goal): Promise<NumberedTrial[]> {
   const find = (
     where: Prisma.CandidateWhereInput,
     orderBy: Prisma.CandidateOrderByWithRelationInput,

@@ -1,7 +1,7 @@
 import { z } from '@hono/zod-openapi';
-import { Sensitivity, sensitivity } from '#core/parameters/sensitivity';
-import { trialsOf } from '#store/studies/history';
+import { Sensitivity } from '#core/parameters/sensitivity';
 import { readStudy } from '#store/studies/rows';
+import { sensitivityOf } from '#store/studies/tuning';
 import { guarded, returns, routes } from '../route';
 import { StudyId } from './studies';
 
@@ -16,12 +16,6 @@ export const parameters = routes().openapi(
   }),
   async (c) => {
     const { db } = c.env.store;
-    const { id, spec } = await readStudy(db, c.req.valid('param').id);
-    const { proposer, objective } = spec;
-    if (proposer.kind !== 'parameters') return c.json([], 200);
-    return c.json(
-      sensitivity(proposer.parameters, objective.goal, await trialsOf(db, id, objective.goal)),
-      200,
-    );
+    return c.json(await sensitivityOf(db, await readStudy(db, c.req.valid('param').id)), 200);
   },
 );

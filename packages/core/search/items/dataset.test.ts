@@ -65,6 +65,19 @@ test('under a cap, a candidate that fixes nothing costs a handful of items', () 
   expect(size(runsOf(done, ({ candidate }) => candidate === 1))).toBeLessThanOrEqual(10);
 });
 
+test('a stalled climb counts the failures that no change moved', () => {
+  const structural = (scripts: Script[]): string | undefined =>
+    study(scripts)
+      .run()
+      .progress.notes.find(({ kind }) => kind === 'structural')?.message;
+  const mends = { fixes: digit(5) };
+  const harms = { fixes: digit(6), breaks: (_: Split, position: number) => position % 10 < 3 };
+  const idle = Array(5).fill({});
+  // Of validation's fifty failures, ten are mended, and ten are moved by a change that is discarded.
+  expect(structural([mends, harms, ...idle])).toMatch(/^No change ever improved 30 failing items/);
+  expect(structural([...idle, mends])).toBeUndefined();
+});
+
 test('an empty patch still gets the baseline its test score', () => {
   const { final } = study([{}]).run().progress;
   expect(final).toMatchObject({ baseline: 0.5, score: 0.5, gain: 0, interval: [0, 0], confirmed: false });

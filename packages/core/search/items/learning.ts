@@ -57,9 +57,11 @@ function recordTrial(search: Search, trial: Trial, run: Observed): void {
   const answers = new Map(trial.items?.map((answer) => [keyOf(answer), answer]));
   for (const answer of answersOf(search, run)) {
     const earlier = answers.get(keyOf(answer));
+    const entry = record[answer.split].find(({ position }) => position === answer.position);
+    const best = entry?.score ?? 0;
+    if (entry && answer.score > best) entry.misses = null;
     if (!earlier) answers.set(keyOf(answer), { ...answer, runs: 1 });
     if (!earlier || run.reuse) continue;
-    const best = record[answer.split].find(({ position }) => position === answer.position)?.score ?? 0;
     if (earlier.score > best) record.jitter.rechecks++;
     if (earlier.score > best && answer.score <= best) record.jitter.undone++;
     if (earlier.score > best ? answer.score <= best : earlier.score < best && answer.score >= best)
@@ -101,6 +103,8 @@ export function settle(search: Search, trial: Trial, kept: boolean): void {
   }
   for (const { entry, gain } of shown)
     entry.resisted = short(gain > 0 ? 0.15 * entry.resisted : entry.resisted + 1 / Math.sqrt(shown.length));
+  for (const { entry } of shown.concat(unseen(strata)))
+    if (entry.misses !== null) entry.misses = (entry.misses ?? 0) + 1;
   if (!kept) return;
   for (const entry of fit.concat(validation)) {
     entry.tried = short(REMEMBERED * entry.tried);

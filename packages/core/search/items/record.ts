@@ -24,6 +24,8 @@ export type Entry = Item & {
   /** How often proposers have been shown it, and how stubbornly it has kept failing for them. */
   shown: number;
   resisted: number;
+  /** How many changes have run on it while it failed; null once any has improved it. */
+  misses?: number | null;
   /** While failures are scarce: how many proposals were aimed at it, each shared among the items shown. */
   aimed?: number;
   /** Set once the best's score on it has changed: such items tell the kept changes apart. */
