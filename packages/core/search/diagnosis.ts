@@ -91,7 +91,7 @@ function structural(search: Search): string | null {
   );
   const unmoved = tried.filter(({ misses, swung }) => misses !== null && !swung).length;
   if (unmoved === 0 || unmoved < tried.length / 4) return null;
-  return `No change ever improved ${count(unmoved, 'failing item')}, in ${FAIR_TRIES} tries or more each. Such failures tend to be structural, not tunable: look for wrong expected answers, or a need that the editable files cannot meet.`;
+  return `${count(unmoved, 'failing item')} never improved under any change, in ${FAIR_TRIES} tries or more. Such failures tend to be structural, not tunable: look for wrong expected answers, or a need that the editable files cannot meet.`;
 }
 
 /** Says why the study got no further. `sample` is how many pairs of runs or items the final figure rests on. */

@@ -34,8 +34,8 @@ export async function withdrawIdea(db: Database, studyId: string, id: number): P
 }
 
 /**
- * Defines `idea`, which has the text for a candidate's brief, if any. Only its `first` brief takes a new one: a later attempt may replay a
- * reply that was written without it.
+ * Defines `idea`, which has the text for a candidate's brief, if any. Only its `first` brief takes a new one:
+ * a later attempt may replay a reply that was written without it.
  */
 export function withIdea(studyId: string, candidate: number, first: boolean): Prisma.Sql {
   return Prisma.sql`WITH own AS (SELECT text FROM "Idea" WHERE "studyId" = ${studyId} AND candidate = ${candidate}),

@@ -74,7 +74,7 @@ test('a stalled climb counts the failures that no change moved', () => {
   const harms = { fixes: digit(6), breaks: (_: Split, position: number) => position % 10 < 3 };
   const idle = Array(5).fill({});
   // Of validation's fifty failures, ten are mended, and ten are moved by a change that is discarded.
-  expect(structural([mends, harms, ...idle])).toMatch(/^No change ever improved 30 failing items/);
+  expect(structural([mends, harms, ...idle])).toMatch(/^30 failing items never improved/);
   expect(structural([...idle, mends])).toBeUndefined();
 });
 
