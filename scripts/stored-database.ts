@@ -18,6 +18,21 @@ const SUM: StudySpec = {
   parallel: 1,
 };
 
+/** Its task rewrites each input into an output by `rules`, to which each candidate adds one. */
+const WEATHER: StudySpec = {
+  target: { files: { rules: 's/"input":{"text":\\("[a-z]*"\\)}/"output":\\1/\n' }, edit: ['rules'] },
+  dataset: { name: 'weather' },
+  proposer: {
+    kind: 'command',
+    run: 'case $BELAY_CANDIDATE in 1) echo s/fog/wet/;; 2) echo s/rain/wet/;; 3) echo s/sun/dry/;; esac >>rules',
+  },
+  evaluators: [{ kind: 'dataset', task: { run: 'sed -f rules' }, scorers: [{ kind: 'equals' }] }],
+  objective: { metric: 'equals', goal: 'maximize' },
+  review: 'keep',
+  stop: { candidates: 3 },
+  parallel: 1,
+};
+
 const cluster = await openCluster('postgres');
 function belay(...args: string[]): void {
   execFileSync(process.execPath, ['dist/cli/belay.js', ...args], {
@@ -28,13 +43,14 @@ try {
   cluster.belay('start');
   await cluster.read('/studies');
   writeFileSync(join(cluster.home, 'items.csv'), 'text,label\nrain,wet\nsun,dry\n');
-  belay('dataset', 'add', join(cluster.home, 'items.csv'), '--expected', 'label');
-  // One study has finished, and one waits after preflight.
-  for (const [name, hold] of [
-    ['finished', false],
-    ['held', true],
-  ]) {
-    const { id } = await (await cluster.request('POST', `/studies?hold=${hold}`, { ...SUM, name })).json();
+  belay('dataset', 'add', join(cluster.home, 'items.csv'), '--name', 'weather', '--expected', 'label');
+  // One study has finished, one waits after preflight, and one waits for a review in the middle of its climb.
+  for (const [name, spec, hold] of [
+    ['finished', SUM, false],
+    ['held', SUM, true],
+    ['climbing', WEATHER, false],
+  ] as const) {
+    const { id } = await (await cluster.request('POST', `/studies?hold=${hold}`, { ...spec, name })).json();
     await until(
       'the study',
       async () => (await cluster.read<StudyResult>(`/studies/${id}`)).status !== 'running',

@@ -120,4 +120,9 @@ test.for(readdirSync('e2e/stored'))('the stored database %s opens, and its studi
   await reviewCandidate(store, ids.finished, 3, { decision: 'reject', by: 'test' });
   await shop.reaches(ids.held, { status: 'finished', final: { score: 11 }, candidates });
   await shop.reaches(ids.finished, { status: 'finished', final: { score: 17 } });
+  for (const number of [2, 3]) {
+    await shop.reaches(ids.climbing, { status: 'paused', waiting: [number] });
+    await reviewCandidate(store, ids.climbing, number, { decision: 'approve', by: 'test' });
+  }
+  await shop.reaches(ids.climbing, { status: 'finished', final: { score: 1, gain: 1 } });
 });
